@@ -1,0 +1,11 @@
+export { dataDirectory } from './data-directory.js';
+export type { BrokerProperties, KafkaNode } from './kafka/broker-properties.js';
+export { installKafka, KafkaUnavailable } from './kafka/install-kafka.js';
+export { startKafka, type KafkaCluster, type KafkaOptions } from './kafka/start-kafka.js';
+export { startMysql, type MysqlOptions, type MysqlServer } from './mysql/start-mysql.js';
+export { freePort } from './processes/free-port.js';
+export type { ServerProcess } from './processes/server-process.js';
+export type { Progress } from './progress.js';
+export { recall, remember } from './remembered.js';
+export { readLocalShop, type LocalShop, type ShopSettings, type StackSettings } from './stack-env.js';
+export { startStack, type Stack, type StackOptions } from './start-stack.js';
