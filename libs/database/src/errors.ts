@@ -1,0 +1,39 @@
+/** The shop cannot do this now, through no fault of the request: it is overloaded or a service of its own is away. */
+export class Unavailable extends Error {
+  override readonly name = 'Unavailable';
+}
+
+const DUPLICATE_KEY = 1062;
+const LOCK_WAIT_TIMEOUT = 1205;
+const DEADLOCK = 1213;
+
+/** Too many connections, shutting down, disk full, read-only during a failover, interrupted or killed. */
+const SERVER_AWAY = new Set([1021, 1040, 1053, 1114, 1203, 1290, 1317, 1792, 1836, 1927, 4031]);
+
+interface DriverError {
+  errno?: number;
+  fatal?: boolean;
+}
+
+/** TypeORM copies the driver's properties onto the error that it throws. */
+function fromDriver(error: unknown): DriverError {
+  return typeof error === 'object' && error !== null ? error : {};
+}
+
+/** Another transaction won a race. Use cases look before they write, so a rerun sees the winner's rows. */
+export function isLostRace(error: unknown): boolean {
+  const { errno } = fromDriver(error);
+  return errno === DEADLOCK || errno === DUPLICATE_KEY;
+}
+
+/** Whether the same work may succeed later, unchanged. Such a failure is never held against a job or an event. */
+export function isUnavailable(error: unknown): boolean {
+  const { errno = 0, fatal = false } = fromDriver(error);
+  return (
+    error instanceof Unavailable ||
+    fatal ||
+    errno === LOCK_WAIT_TIMEOUT ||
+    errno === DEADLOCK ||
+    SERVER_AWAY.has(errno)
+  );
+}

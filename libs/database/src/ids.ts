@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+
+const LAST_IN_MILLISECOND = 0xfff;
+let millisecond = 0;
+let counter = 0;
+
+/**
+ * A UUIDv7 with a counter (RFC 9562, section 6.2). Ids from one process ascend, so inserts land at the end
+ * of an index and lists page by id. `randomUUID` draws on a buffer, which an order's several ids need: the
+ * uuid package asks the system for entropy on every call.
+ */
+export function newId(): string {
+  const now = Date.now();
+  if (now > millisecond || counter === LAST_IN_MILLISECOND) {
+    millisecond = Math.max(now, millisecond + 1);
+    counter = 0;
+  } else {
+    counter += 1;
+  }
+  const time = millisecond.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-${(0x7000 + counter).toString(16)}${randomUUID().slice(18)}`;
+}

@@ -1,0 +1,28 @@
+export { AfterCommit, BeforeCommit, EveryEvent } from './commit-listeners.js';
+export { Database } from './database.js';
+export { databaseTime } from './database-time.js';
+export { DatabaseModule } from './database.module.js';
+export { DatabaseSettings } from './database.settings.js';
+export { isUnavailable, Unavailable } from './errors.js';
+export {
+  defineEvent,
+  definedEvents,
+  isEvent,
+  type DataOf,
+  type EventDefinition,
+  type EventOf,
+  type ShopEvent,
+} from './events.js';
+export { groupBy } from './group-by.js';
+export { GroupCommit, type Outcome } from './group-commit.js';
+export { newId } from './ids.js';
+export { migrate, TablesMigration } from './migrations.js';
+export { Pools, type PoolUse } from './pools.js';
+export { Retention } from './retention.js';
+export { ROLES, ServedRoles, type Role } from './roles.js';
+export { Routines, type Routine } from './routines.js';
+export { schema, type Invariant } from './schema.js';
+export { Sql } from './sql.js';
+export { Transaction } from './transaction.js';
+export { Transactions } from './transactions.js';
+export { assertOutsideTransaction, runAs, type PoolName } from './work-context.js';

@@ -1,0 +1,9 @@
+export { flag, list, wholeNumber } from './setting-types.js';
+export {
+  checkSettings,
+  describeSettings,
+  Settings,
+  SettingsError,
+  type SettingDescription,
+} from './settings.js';
+export { ShopSettings } from './shop.settings.js';

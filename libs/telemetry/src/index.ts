@@ -1,0 +1,2 @@
+export { describeError, log } from './log.js';
+export { currentTraceparent, inSpans, type Traced } from './tracing.js';
