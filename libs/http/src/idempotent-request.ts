@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto';
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { ApiHeader } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { configure } from 'safe-stable-stringify';
+import { invalidRequest } from './problem.js';
+
+export interface IdempotentRequest {
+  /** A digest of the caller and their key, which keeps the index narrow whatever they send. */
+  id: string;
+  /** Tells a repeat from another request under the same key. */
+  fingerprint: string;
+}
+
+const KEY = /^[ -~]{1,255}$/;
+
+// Sorts keys, so that a client may serialise a repeat differently. No valid body nests this deep.
+const canonical = configure({ maximumDepth: 10 });
+
+/** The request's `Idempotency-Key`, for `IdempotencyKeys`. A request without one is refused. */
+export const Idempotent = createParamDecorator(
+  (_: unknown, context: ExecutionContext): IdempotentRequest => {
+    const { headers, caller, routeOptions, params, body } = context
+      .switchToHttp()
+      .getRequest<FastifyRequest>();
+    const key = headers['idempotency-key'];
+    if (typeof key !== 'string' || !KEY.test(key)) {
+      throw invalidRequest({
+        field: 'Idempotency-Key',
+        message:
+          'send this header with 1 to 255 ASCII characters, such as a UUID, and the same value on a retry',
+      });
+    }
+    return {
+      id: digest(`${key}\n${caller!.id}`),
+      fingerprint: digest(canonical([routeOptions.url, params, body ?? {}])),
+    };
+  },
+  [
+    (target: object, method: string | symbol | undefined) =>
+      ApiHeader({
+        name: 'Idempotency-Key',
+        required: true,
+        description: 'Repeating a request with its key returns the same resource and changes nothing.',
+        schema: { type: 'string', pattern: KEY.source },
+      })(target, method!, Object.getOwnPropertyDescriptor(target, method!)!),
+  ],
+);
+
+/** 162 bits of SHA-256. */
+function digest(value: string): string {
+  return hash('sha256', value, 'base64url').slice(0, 27);
+}

@@ -1,0 +1,12 @@
+export { Caller, type CallerRole } from './caller.js';
+export { createHttpAdapter, setUpHttp } from './set-up-http.js';
+export { id, money, text, time, timeInput } from './fields.js';
+export { HealthChecks } from './health-checks.js';
+export { HttpModule } from './http.module.js';
+export { HttpSettings } from './http.settings.js';
+export { IdempotencyKeys } from './idempotency-keys.js';
+export { Idempotent, type IdempotentRequest } from './idempotent-request.js';
+export { LiveStreams, type LiveStream } from './live-streams.js';
+export { pageOf, pageQuery, toPage, type Page, type PageQuery } from './paging.js';
+export { invalidRequest, notFound, Problem } from './problem.js';
+export { Route } from './route.js';

@@ -1,0 +1,52 @@
+import { applyDecorators, HttpCode } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { z } from 'zod';
+
+interface RouteOptions {
+  /** 200 unless given. */
+  status?: number;
+  returns?: z.ZodType;
+  /** The media type of an answer that is not JSON. */
+  produces?: string;
+  /** Problem codes by status, beyond those that any route can give. */
+  refusals?: Record<number, string[]>;
+  /** A route needs a token unless it says this. Anything under /v1/admin needs a staff token regardless. */
+  public?: boolean;
+  /** In bytes, for a route that takes more than the usual. */
+  bodyLimit?: number;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    public?: boolean;
+    bodyLimit?: number;
+  }
+}
+
+/** States a route's access and answers once, for the server and for the OpenAPI document. */
+export function Route(summary: string, options: RouteOptions = {}): MethodDecorator {
+  const { status = 200, returns, produces, refusals = {}, bodyLimit } = options;
+  return applyDecorators(
+    HttpCode(status),
+    RouteConfig({ public: options.public, bodyLimit }),
+    ApiOperation({ summary, security: options.public ? [] : [{ bearer: [] }] }),
+    ApiResponse({
+      status,
+      description: summary,
+      ...(returns && { standardSchema: returns }),
+      ...(produces && { content: { [produces]: { schema: { type: 'string' } } } }),
+    }),
+    ...Object.entries(refusals).map(([code, names]) => problemResponse(Number(code), names.join(', '))),
+    problemResponse(
+      '4XX',
+      'invalid_request, unauthorized, forbidden, not_found, body_too_large, rate_limited',
+    ),
+    problemResponse(503, 'unavailable: try again after Retry-After seconds'),
+  );
+}
+
+function problemResponse(status: number | '4XX', description: string): MethodDecorator {
+  const schema = { $ref: '#/components/schemas/Problem' };
+  return ApiResponse({ status, description, content: { 'application/problem+json': { schema } } });
+}
