@@ -1,0 +1,55 @@
+import type { EventDefinition, ShopEvent } from '@openrun/database';
+import type { Message } from './transport.js';
+
+/** An event with its data already written as JSON, as the outbox stores it. */
+export interface SealedEvent {
+  eventId: string;
+  type: string;
+  topic: string;
+  eventKey: string;
+  time: Date;
+  traceparent: string | null;
+  data: string;
+}
+
+export function seal({ id, definition, time, traceparent, data }: ShopEvent): SealedEvent {
+  return {
+    eventId: id,
+    type: definition.type,
+    topic: definition.topic!,
+    eventKey: definition.key(data),
+    time,
+    traceparent: traceparent ?? null,
+    data: JSON.stringify(data),
+  };
+}
+
+/** CloudEvents 1.0 in binary mode: the attributes are headers, and the value is the data alone. */
+export function toMessage({ eventId, type, topic, eventKey, time, traceparent, data }: SealedEvent): Message {
+  const headers: Message['headers'] = {
+    ce_specversion: '1.0',
+    ce_id: eventId,
+    ce_source: 'openrun',
+    ce_type: type,
+    ce_time: time.toISOString(),
+    'content-type': 'application/json',
+  };
+  if (traceparent) headers.traceparent = traceparent;
+  return { topic, key: eventKey, headers, value: data };
+}
+
+/** Undefined for an event of a type that is not wanted, or not known to this version. Throws for a broken message. */
+export function fromMessage(
+  { headers, value }: Message,
+  wanted: Map<string, EventDefinition>,
+): ShopEvent | undefined {
+  const { ce_id: id, ce_type: type, traceparent } = headers;
+  if (!type) throw new Error('The message is not a CloudEvent: it has no ce_type header.');
+  const definition = wanted.get(type);
+  if (!definition) return undefined;
+
+  const time = new Date(headers.ce_time ?? Number.NaN);
+  if (!id || id.length > 64) throw new Error('The ce_id header must have 1 to 64 characters.');
+  if (Number.isNaN(time.getTime())) throw new Error('The ce_time header is not a time.');
+  return { id, definition, time, traceparent, data: definition.schema.parse(JSON.parse(value.toString())) };
+}

@@ -1,0 +1,27 @@
+import { Catch, UseFilters, type RpcExceptionFilter } from '@nestjs/common';
+import { Ctx, EventPattern, Payload } from '@nestjs/microservices';
+import type { EventDefinition } from '@openrun/database';
+import { throwError, type Observable } from 'rxjs';
+
+export type Consumed = EventDefinition[] | 'all';
+
+/** Nest would replace the error with a general one, and an outage could not be told from a bad event. */
+@Catch()
+class KeepError implements RpcExceptionFilter {
+  catch(error: unknown): Observable<never> {
+    return throwError(() => error);
+  }
+}
+
+/**
+ * Makes a controller's `method(tx, events)` a consumer with its own group. It gets each event once, in batches,
+ * in the transaction that records them in the inbox. An event that it fails on comes again later, after newer ones.
+ */
+export function Consumes(name: string, events: Consumed): MethodDecorator {
+  return (target, method, descriptor) => {
+    Ctx()(target, method, 0);
+    Payload()(target, method, 1);
+    UseFilters(new KeepError())(target, method, descriptor);
+    (EventPattern(name, { events }) as MethodDecorator)(target, method, descriptor);
+  };
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { log } from '@openrun/telemetry';
+import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
+import type { MessagingSettings } from '../messaging.settings.js';
+
+interface RequestQueue {
+  pending: unknown[];
+  scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+
+// kafkajs 2.2.4 re-arms a zero-delay timer on every idle connection, which costs several percent of a core.
+// The timer has work only when a request is waiting. The version is pinned so that this stays true.
+const requestQueue: RequestQueue = createRequire(import.meta.url)(
+  'kafkajs/src/network/requestQueue',
+).prototype;
+const { scheduleCheckPendingRequests } = requestQueue;
+requestQueue.scheduleCheckPendingRequests = function (): void {
+  if (this.pending.length > 0) scheduleCheckPendingRequests.call(this);
+};
+
+export function createKafka(settings: MessagingSettings): Kafka {
+  const {
+    KAFKA_SASL_MECHANISM: mechanism,
+    KAFKA_SASL_USERNAME: username,
+    KAFKA_SASL_PASSWORD: password,
+  } = settings;
+  return new kafkajs.Kafka({
+    clientId: settings.KAFKA_PREFIX,
+    brokers: settings.KAFKA_BROKERS!,
+    ssl: settings.KAFKA_TLS && { ca: settings.KAFKA_CA_FILE && readFileSync(settings.KAFKA_CA_FILE, 'utf8') },
+    sasl: mechanism && ({ mechanism, username, password } as SASLOptions),
+    connectionTimeout: 3000,
+    requestTimeout: 10_000,
+    // Callers retry for as long as it takes, and with fresh connections.
+    retry: { retries: 2, initialRetryTime: 100, maxRetryTime: 1000 },
+    // kafkajs logs each failed try as an error. What matters reaches our own log through the callers.
+    logLevel: kafkajs.logLevel.WARN,
+    logCreator:
+      () =>
+      ({ namespace, log: { message, error } }) =>
+        log.debug({ namespace, error }, message),
+  });
+}

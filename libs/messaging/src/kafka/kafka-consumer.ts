@@ -1,0 +1,149 @@
+import { once } from 'node:events';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { runAs } from '@openrun/database';
+import { log } from '@openrun/telemetry';
+import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
+import type { Message, Subscription } from '../transport.js';
+import type { KafkaTopics } from './kafka-topics.js';
+
+const RETRY_MS = 500;
+
+/** After a small delivery, a short rest lets the next one share its transaction among more events. */
+const REST_MS = 25;
+const SMALL_DELIVERY = 500;
+
+/** One subscription's membership of its consumer group. It rejoins after any failure, until it is stopped. */
+export class KafkaConsumer {
+  private readonly stopping = new AbortController();
+  private readonly finished: Promise<void>;
+  private gathering: { payloads: EachBatchPayload[]; handled: Promise<void> } | undefined;
+  private previous: Promise<unknown> = Promise.resolve();
+  private failing = false;
+
+  constructor(
+    private readonly kafka: Kafka,
+    private readonly topics: KafkaTopics,
+    private readonly subscription: Subscription,
+    private readonly sessionTimeout: number,
+  ) {
+    this.finished = this.keepConsuming();
+  }
+
+  stop(): Promise<void> {
+    this.stopping.abort();
+    return this.finished;
+  }
+
+  private async keepConsuming(): Promise<void> {
+    const stopped = once(this.stopping.signal, 'abort');
+    while (!this.stopping.signal.aborted) {
+      const consumer = this.kafka.consumer({
+        groupId: this.topics.prefixed(this.subscription.name),
+        sessionTimeout: this.sessionTimeout,
+        heartbeatInterval: this.sessionTimeout / 5,
+        // A fetch returns as soon as there is data. The wait only bounds heartbeats and shutdown.
+        maxWaitTimeInMs: Math.min(1500, this.sessionTimeout / 5),
+        maxBytesPerPartition: 512 * 1024,
+        maxBytes: 1024 * 1024,
+        allowAutoTopicCreation: false,
+        retry: { retries: 3, restartOnFailure: async () => false },
+      });
+      await Promise.race([this.consume(consumer), stopped]).catch((error: unknown) => {
+        this.topics.doubt();
+        this.warn(error, 'A consumer lost Kafka, and will rejoin');
+      });
+      await consumer.disconnect().catch(() => undefined);
+      await this.previous;
+      if (!this.stopping.signal.aborted) await sleep(RETRY_MS);
+    }
+  }
+
+  /** Never resolves. */
+  private async consume(consumer: Consumer): Promise<void> {
+    const crashed = new Promise<Error>((resolve) =>
+      consumer.on(consumer.events.CRASH, ({ payload }) => resolve(payload.error)),
+    );
+    consumer.on(consumer.events.GROUP_JOIN, () => (this.failing = false));
+
+    await this.topics.ensure();
+    await consumer.connect();
+    await consumer.subscribe({
+      topics: this.subscription.topics.map((topic) => this.topics.prefixed(topic)),
+      fromBeginning: true,
+    });
+    if (this.stopping.signal.aborted) return consumer.disconnect();
+    await consumer.run({
+      autoCommit: false,
+      eachBatchAutoResolve: false,
+      partitionsConsumedConcurrently: 64,
+      eachBatch: (payload) => this.gather(consumer, payload),
+    });
+    throw await crashed;
+  }
+
+  /** kafkajs splits a fetch by partition. Put together again, it takes one transaction and one offset commit. */
+  private gather(consumer: Consumer, payload: EachBatchPayload): Promise<void> {
+    if (!this.gathering) {
+      const payloads: EachBatchPayload[] = [];
+      const handled = Promise.all([this.previous, nextTurn()]).then(() => {
+        this.gathering = undefined;
+        return this.handle(consumer, payloads);
+      });
+      this.gathering = { payloads, handled };
+      this.previous = handled.catch(() => undefined);
+    }
+    this.gathering.payloads.push(payload);
+    return this.gathering.handled;
+  }
+
+  private async handle(consumer: Consumer, payloads: EachBatchPayload[]): Promise<void> {
+    const messages = payloads.flatMap(({ batch }) => {
+      const topic = this.topics.unprefixed(batch.topic);
+      return batch.messages.map((message) => toMessage(topic, message));
+    });
+
+    // kafkajs has no heartbeat of its own while a handler runs. A failed one shows again at the commit.
+    const heartbeat = setInterval(
+      () => void payloads[0]!.heartbeat().catch(() => undefined),
+      this.sessionTimeout / 10,
+    );
+    const delivered = await this.deliver(messages).finally(() => clearInterval(heartbeat));
+    if (!delivered) return;
+
+    await consumer.commitOffsets(
+      payloads.map(({ batch }) => ({
+        topic: batch.topic,
+        partition: batch.partition,
+        offset: String(BigInt(batch.lastOffset()) + 1n),
+      })),
+    );
+    for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());
+    if (messages.length < SMALL_DELIVERY) await sleep(REST_MS);
+  }
+
+  /** Waits out a database outage. Resolves to false if it was stopped first. */
+  private async deliver(messages: Message[]): Promise<boolean> {
+    while (!this.stopping.signal.aborted) {
+      try {
+        await runAs('consumers', () => this.subscription.deliver(messages));
+        this.failing = false;
+        return true;
+      } catch (error) {
+        this.warn(error, 'A consumer is waiting out an outage');
+        await sleep(RETRY_MS);
+      }
+    }
+    return false;
+  }
+
+  private warn(error: unknown, message: string): void {
+    if (!this.failing) log.warn({ err: error, consumer: this.subscription.name }, message);
+    this.failing = true;
+  }
+}
+
+function toMessage(topic: string, { key, value, headers: raw = {} }: KafkaMessage): Message {
+  const headers: Message['headers'] = {};
+  for (const name in raw) headers[name] = String(raw[name]);
+  return { topic, key: key?.toString() ?? '', headers, value: value ?? '' };
+}

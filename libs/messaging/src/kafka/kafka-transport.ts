@@ -1,0 +1,85 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { assertOutsideTransaction, groupBy, type ServedRoles } from '@openrun/database';
+import kafkajs, { type Kafka, type Producer } from 'kafkajs';
+import type { MessagingSettings } from '../messaging.settings.js';
+import {
+  Transport,
+  Unsendable,
+  type ConsumerProgress,
+  type Message,
+  type Subscription,
+} from '../transport.js';
+import { createKafka } from './kafka-client.js';
+import { KafkaConsumer } from './kafka-consumer.js';
+import { KafkaTopics } from './kafka-topics.js';
+import { Reconnecting } from './reconnecting.js';
+
+/** Kafka's error codes for MESSAGE_TOO_LARGE, RECORD_LIST_TOO_LARGE and INVALID_RECORD. */
+const REFUSALS = new Set([10, 18, 87]);
+
+/** Connects on first use, so that the shop starts and takes orders while Kafka is away. */
+export class KafkaTransport extends Transport implements OnApplicationShutdown {
+  private readonly kafka: Kafka;
+  private readonly topics: KafkaTopics;
+  private readonly producer: Reconnecting<Producer>;
+  private subscriptions: Subscription[] = [];
+  private consumers: KafkaConsumer[] = [];
+
+  constructor(
+    private readonly settings: MessagingSettings,
+    private readonly roles: ServedRoles,
+  ) {
+    super();
+    this.kafka = createKafka(settings);
+    this.topics = new KafkaTopics(this.kafka, settings);
+    // Not the idempotent producer: after a lost acknowledgement it reuses sequence numbers, and the broker may
+    // then drop other events as duplicates. Plain sends can only repeat, and the inbox removes repeats.
+    this.producer = new Reconnecting(() =>
+      this.kafka.producer({
+        allowAutoTopicCreation: false,
+        createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      }),
+    );
+  }
+
+  async send(messages: Message[]): Promise<void> {
+    assertOutsideTransaction('Sending to Kafka');
+    const topicMessages = [...groupBy(messages, ({ topic }) => topic)].map(([topic, batch]) => ({
+      topic: this.topics.prefixed(topic),
+      messages: batch,
+    }));
+    await this.topics.ensure();
+    await this.producer.use(async (producer) => {
+      try {
+        await producer.sendBatch({ topicMessages, acks: -1, timeout: 8000 });
+      } catch (cause) {
+        if (REFUSALS.has((cause as { code: number }).code))
+          throw new Unsendable('Kafka refused the event.', { cause });
+        this.topics.doubt();
+        throw cause;
+      }
+    });
+  }
+
+  subscribe(subscriptions: Subscription[]): void {
+    this.subscriptions = subscriptions;
+    if (!this.roles.has('consumers')) return;
+    this.consumers = subscriptions.map(
+      (subscription) =>
+        new KafkaConsumer(this.kafka, this.topics, subscription, this.settings.KAFKA_SESSION_TIMEOUT_MS),
+    );
+  }
+
+  progress(): Promise<ConsumerProgress[]> {
+    assertOutsideTransaction('Asking Kafka');
+    return this.topics.progress(this.subscriptions);
+  }
+
+  async stopConsuming(): Promise<void> {
+    await Promise.all(this.consumers.map((consumer) => consumer.stop()));
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.producer.close(), this.topics.close()]);
+  }
+}
