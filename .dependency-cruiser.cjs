@@ -10,6 +10,7 @@ const MAY_IMPORT = {
   'local-stack': ['settings'],
   spreadsheets: FOUNDATION,
 
+  operations: FOUNDATION,
   identity: FOUNDATION,
   catalog: [...FOUNDATION, 'spreadsheets'],
   coupons: FOUNDATION,

@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { serveCommand } from './commands/serve.js';
+import { explain } from './explain.js';
+
+// Commands import the server only when they run, so that `--help` is quick.
+const program = new Command('openrun')
+  .description('An order backend for shops whose traffic comes in rushes.')
+  .addCommand(serveCommand);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(explain(error));
+  process.exit(1);
+}

@@ -1,0 +1,1 @@
+export { openApplication, startServer, type Server } from './server.js';

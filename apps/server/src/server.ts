@@ -1,0 +1,60 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { ROLES, type Role } from '@openrun/database';
+import { createHttpAdapter, HttpSettings, setUpHttp } from '@openrun/http';
+import { connectConsumers } from '@openrun/messaging';
+import { checkSettings } from '@openrun/settings';
+import { log } from '@openrun/telemetry';
+import { AppModule } from './app.module.js';
+import { nestLogger } from './nest-logger.js';
+
+export interface Server {
+  url: string;
+  app: NestFastifyApplication;
+  /** Lets accepted requests finish, then stops background work and closes the pools. */
+  close(): Promise<void>;
+}
+
+/** Reads its settings from the environment, applies pending migrations, and listens. */
+export async function startServer({ roles = ROLES }: { roles?: readonly Role[] } = {}): Promise<Server> {
+  checkSettings();
+  const app = await NestFactory.create<NestFastifyApplication>(
+    AppModule.forRoles(roles),
+    createHttpAdapter(),
+    {
+      logger: nestLogger,
+      abortOnError: false,
+      bodyParser: false,
+    },
+  );
+  setUpHttp(app);
+
+  const { PORT, HOST } = app.get(HttpSettings);
+  try {
+    await app.init();
+    await connectConsumers(app);
+    await app.listen(PORT, HOST);
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+  const url = await app.getUrl();
+  log.info({ url, roles }, 'Listening');
+
+  return {
+    url,
+    app,
+    async close(): Promise<void> {
+      // Nest would stop providers first, under requests that still need them.
+      await app.getHttpAdapter().getInstance().close();
+      await app.close();
+    },
+  };
+}
+
+/** The shop's modules with no role running, for a command that does one thing and ends. */
+export async function openApplication(): Promise<INestApplicationContext> {
+  checkSettings();
+  return NestFactory.createApplicationContext(AppModule.forRoles([]), { logger: false, abortOnError: false });
+}
