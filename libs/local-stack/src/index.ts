@@ -1,6 +1,6 @@
 export { dataDirectory } from './data-directory.js';
 export type { BrokerProperties, KafkaNode } from './kafka/broker-properties.js';
-export { installKafka, KafkaUnavailable } from './kafka/install-kafka.js';
+export { installKafka, KAFKA_VERSION, KafkaUnavailable } from './kafka/install-kafka.js';
 export { startKafka, type KafkaCluster, type KafkaOptions } from './kafka/start-kafka.js';
 export { startMysql, type MysqlOptions, type MysqlServer } from './mysql/start-mysql.js';
 export { freePort } from './processes/free-port.js';

@@ -45,7 +45,8 @@ function needs(series: string): string {
 
 async function serversOnPath(): Promise<MysqlProgram[]> {
   // apt puts the server in /usr/sbin, which Debian leaves off an ordinary user's PATH.
-  const path = [process.env.PATH, '/usr/sbin'].join(delimiter);
+  const dirs = process.env.PATH?.split(delimiter) ?? [];
+  const path = (dirs.includes('/usr/bin') ? [...dirs, '/usr/sbin'] : dirs).join(delimiter);
   const found = ['mysqld', 'mariadbd'].flatMap(
     (name) => which.sync(name, { path, all: true, nothrow: true }) ?? [],
   );
