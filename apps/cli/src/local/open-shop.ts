@@ -1,0 +1,33 @@
+import type { Stack } from '@openrun/local-stack';
+import type { Server } from '@openrun/server';
+import type { Tenant } from './run-on-stack.js';
+import { shopSecrets } from './shop-secrets.js';
+
+/** Runs every role on the stack, for this machine alone and with no real payments. */
+export async function openShop(stack: Stack): Promise<Tenant> {
+  const secrets = await shopSecrets(stack.dataDir);
+  const settings = { JWT_SECRET: process.env.JWT_SECRET || secrets.jwtSecret, PAYMENT_GATEWAY: 'sandbox' };
+  Object.assign(process.env, stack.settings, settings, { HOST: '127.0.0.1' });
+  process.env.LOG_LEVEL ||= 'warn';
+
+  const server = await listen();
+  await stack.publish({
+    ...settings,
+    OPENRUN_URL: server.url,
+    STAFF_EMAIL: secrets.staffEmail,
+    STAFF_PASSWORD: secrets.staffPassword,
+  });
+  return { welcome: `Openrun is running at ${server.url}`, close: () => server.close() };
+}
+
+async function listen(): Promise<Server> {
+  // Imported only now, because the logger reads its settings as it loads.
+  const { startServer } = await import('@openrun/server');
+  try {
+    return await startServer();
+  } catch (error) {
+    const { code, port } = error as { code?: string; port?: number };
+    if (code !== 'EADDRINUSE') throw error;
+    throw new Error(`Port ${port} is in use. Set PORT to another, or to 0 for any free one.`);
+  }
+}
