@@ -1,5 +1,6 @@
 export { Caller, type CallerRole } from './caller.js';
 export { createHttpAdapter, setUpHttp } from './set-up-http.js';
+export { CustomerErased } from './customer-erased.js';
 export { id, money, text, time, timeInput } from './fields.js';
 export { HealthChecks } from './health-checks.js';
 export { HttpModule } from './http.module.js';

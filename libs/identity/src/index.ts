@@ -1,1 +1,2 @@
+export { Tokens } from './access/tokens.js';
 export { IdentityModule } from './identity.module.js';
