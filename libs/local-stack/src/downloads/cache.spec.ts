@@ -18,6 +18,7 @@ test('callers who want one download at once install it once, and all get it whol
   const download = {
     name: `test-${randomUUID()}`,
     label: '',
+    findTool: () => '',
     install: (dir) => put(dir, `file-${++installs}`),
   };
 
@@ -28,7 +29,7 @@ test('callers who want one download at once install it once, and all get it whol
 });
 
 test('what an interrupted download left is thrown away', async () => {
-  const download = { name: `test-${randomUUID()}`, label: '' };
+  const download = { name: `test-${randomUUID()}`, label: '', findTool: () => '' };
   const interrupted = (dir) => put(dir, 'half').then(() => Promise.reject(new Error('connection lost')));
   await expect(cached({ ...download, install: interrupted }, silently)).rejects.toThrow('connection lost');
 

@@ -9,8 +9,10 @@ export interface Download {
   /** Its directory in the cache. It holds the version, so that changing the version downloads afresh. */
   name: string;
   label: string;
+  /** Finds the tool to install with. It is called only if the download is missing. */
+  findTool(): string | Promise<string>;
   /** Fills `dir`, which does not exist yet. */
-  install(dir: string): Promise<unknown>;
+  install(dir: string, tool: string): Promise<unknown>;
 }
 
 /**
@@ -23,6 +25,7 @@ export async function cached(download: Download, progress: Progress): Promise<st
   const marker = join(dir, '.complete');
   if (existsSync(marker)) return dir;
 
+  const tool = await download.findTool();
   await mkdir(cache, { recursive: true });
   await progress(download.label, async () => {
     const retries = { retries: 3600, factor: 1, minTimeout: 500 };
@@ -30,7 +33,7 @@ export async function cached(download: Download, progress: Progress): Promise<st
     try {
       if (existsSync(marker)) return;
       await rm(dir, { recursive: true, force: true });
-      await download.install(dir);
+      await download.install(dir, tool);
       await writeFile(marker, '');
     } finally {
       await release();

@@ -4,6 +4,9 @@ import { run } from '../processes/run.js';
 import type { Progress } from '../progress.js';
 import { cached } from './cache.js';
 
+const INSTALLERS = ['micromamba', 'mamba', 'conda'];
+const CREATE = ['create', '--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
+
 export interface CondaProgram {
   title: string;
   /** Package and version, as in `mysql-server=8.4`. */
@@ -15,17 +18,17 @@ export interface CondaProgram {
 
 /** The path of a program from conda-forge, in an environment of its own in the cache. */
 export async function fromCondaForge(wanted: CondaProgram, progress: Progress): Promise<string> {
-  const install = async (prefix: string): Promise<void> => {
-    const program = ['micromamba', 'mamba', 'conda']
-      .map((name) => which.sync(name, { nothrow: true }))
-      .find(Boolean);
-    if (!program) throw new Error(wanted.otherwise);
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    await run({ program, args: ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, wanted.spec] });
-  };
-  const name = wanted.spec.replace('=', '-');
   const prefix = await cached(
-    { name, label: `Installing ${wanted.title} from conda-forge`, install },
+    {
+      name: wanted.spec.replace('=', '-'),
+      label: `Installing ${wanted.title} from conda-forge`,
+      findTool() {
+        const tool = INSTALLERS.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+        if (!tool) throw new Error(wanted.otherwise);
+        return tool;
+      },
+      install: (dir, program) => run({ program, args: [...CREATE, '--prefix', dir, wanted.spec] }),
+    },
     progress,
   );
   return join(prefix, 'bin', wanted.program);

@@ -37,9 +37,15 @@ export class KafkaUnavailable extends Error {
 export async function installKafka(progress: Progress = silently): Promise<KafkaInstallation> {
   try {
     const java = await findJava(progress);
-    const install = (dir: string): Promise<void> => fetchJars(dir, java, progress);
-    const label = `Downloading Apache Kafka ${KAFKA_VERSION}`;
-    const dir = await cached({ name: `kafka-${KAFKA_VERSION}`, label, install }, progress);
+    const dir = await cached(
+      {
+        name: `kafka-${KAFKA_VERSION}`,
+        label: `Downloading Apache Kafka ${KAFKA_VERSION}`,
+        findTool: () => findMaven(progress),
+        install: (dir, maven) => fetchJars(dir, maven, java),
+      },
+      progress,
+    );
     return { java, classpath: join(dir, 'libs', '*') };
   } catch (error) {
     throw new KafkaUnavailable(error);
@@ -56,12 +62,15 @@ async function findJava(progress: Progress): Promise<string> {
   return fromCondaForge({ title: 'Java', spec: 'openjdk=21', program: 'java', otherwise }, progress);
 }
 
-async function fetchJars(dir: string, java: string, progress: Progress): Promise<void> {
+async function findMaven(progress: Progress): Promise<string> {
   const otherwise = 'it needs Maven, or micromamba, mamba or conda to fetch it';
-  const maven =
+  return (
     which.sync('mvn', { nothrow: true }) ??
-    (await fromCondaForge({ title: 'Maven', spec: 'maven=3', program: 'mvn', otherwise }, progress));
+    fromCondaForge({ title: 'Maven', spec: 'maven=3', program: 'mvn', otherwise }, progress)
+  );
+}
 
+async function fetchJars(dir: string, maven: string, java: string): Promise<void> {
   await mkdir(dir);
   await writeFile(join(dir, 'pom.xml'), POM);
   // A repository of its own, because Maven does not guard a shared one against concurrent or interrupted runs.
