@@ -1,5 +1,8 @@
+import { writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import { startStack, type Progress, type Stack } from '@openrun/local-stack';
+import { explain } from '../explain.js';
 import { showProgress } from './show-progress.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -23,7 +26,11 @@ export async function runOnStack(
   const progress = showProgress();
   const stack = await startStack({ progress });
   if (stack.withoutKafka) {
-    console.log(`${stack.withoutKafka.message}, so this data directory uses the direct transport.`);
+    const log = join(stack.dataDir, 'kafka-install.log');
+    await writeFile(log, `${explain(stack.withoutKafka.cause)}\n`);
+    console.log(
+      `${stack.withoutKafka.message}, so this data directory uses the direct transport. See ${log}.`,
+    );
   }
 
   try {
