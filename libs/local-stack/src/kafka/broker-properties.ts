@@ -8,6 +8,8 @@ export interface KafkaNode {
 
 export type BrokerProperties = Record<string, string | number | boolean>;
 
+const PROTOCOLS = ['PLAINTEXT', 'SSL', 'SASL_PLAINTEXT', 'SASL_SSL'];
+
 /** A small node that is both broker and controller. Flushing and acknowledgements stay at Kafka's defaults. */
 export function brokerProperties(node: KafkaNode, cluster: KafkaNode[]): BrokerProperties {
   const replicas = Math.min(cluster.length, 3);
@@ -19,6 +21,7 @@ export function brokerProperties(node: KafkaNode, cluster: KafkaNode[]): BrokerP
       .join(','),
     'controller.listener.names': 'CONTROLLER',
     listeners: `PLAINTEXT://${LOOPBACK}:${node.port},CONTROLLER://${LOOPBACK}:${node.controllerPort}`,
+    'listener.security.protocol.map': `CONTROLLER:PLAINTEXT,${PROTOCOLS.map((name) => `${name}:${name}`).join(',')}`,
     'auto.create.topics.enable': false,
     'default.replication.factor': replicas,
     'min.insync.replicas': Math.min(replicas, 2),

@@ -15,6 +15,11 @@ export async function run(command: Command): Promise<string> {
   return output;
 }
 
+/** Without Java's stack frames, which would crowd out the message. */
 export function lastLines(output: string): string {
-  return stripVTControlCharacters(output).trimEnd().split('\n').slice(-15).join('\n');
+  const lines = stripVTControlCharacters(output).trimEnd().split('\n');
+  return lines
+    .filter((line) => !line.startsWith('\tat '))
+    .slice(-15)
+    .join('\n');
 }
