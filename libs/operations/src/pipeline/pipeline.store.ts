@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Sql } from '@openrun/database';
 import { JobRunner, Outbox, type Backlog } from '@openrun/messaging';
+import { sharedRuns } from '../shared-runs.js';
 import { Snapshots } from '../snapshots.js';
 import type { JobKindSummary, PipelineSummary } from './pipeline.schemas.js';
 
@@ -13,20 +14,20 @@ const NO_JOBS = { pending: 0, processing: 0, failed: 0, deadLetters: 0, oldestDu
 /** The part of the pipeline that is in the database. */
 @Injectable()
 export class PipelineStore {
+  /** In one snapshot, since events lead to jobs and jobs to events: no order of separate reads would catch both. */
+  readonly read = sharedRuns<StoredWork>(() =>
+    this.snapshots.read(async (sql) => ({
+      backlog: await this.outbox.backlog(sql),
+      jobs: await this.unfinishedJobs(sql),
+      ...(await this.relays(sql)),
+    })),
+  );
+
   constructor(
     private readonly snapshots: Snapshots,
     private readonly outbox: Outbox,
     private readonly runner: JobRunner,
   ) {}
-
-  /** In one snapshot, since events lead to jobs and jobs to events: no order of separate reads would catch both. */
-  read(): Promise<StoredWork> {
-    return this.snapshots.read(async (sql) => ({
-      backlog: await this.outbox.backlog(sql),
-      jobs: await this.unfinishedJobs(sql),
-      ...(await this.relays(sql)),
-    }));
-  }
 
   /** The index skips finished jobs, however many there are. */
   async unfinishedJobs(sql: Sql): Promise<JobKindSummary[]> {

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Pools } from '@openrun/database';
 import { MessagingSettings } from '@openrun/messaging';
-import { sharedRuns } from '../shared-runs.js';
 import { BrokerProgress, lagBetween, totalLag } from './broker-progress.js';
 import type { PipelineSummary } from './pipeline.schemas.js';
 import { PipelineStore } from './pipeline.store.js';
@@ -11,8 +10,6 @@ const BROKER_PATIENCE_MS = 2000;
 /** What is on its way through the outbox, the broker and the job table. */
 @Injectable()
 export class Pipeline {
-  private readonly readStored = sharedRuns(() => this.store.read());
-
   constructor(
     private readonly store: PipelineStore,
     private readonly broker: BrokerProgress,
@@ -23,7 +20,7 @@ export class Pipeline {
   /** Zeros from a reachable broker mean that at one instant during the call there was no work anywhere. */
   async summary(): Promise<PipelineSummary> {
     let progress = await this.broker.read(BROKER_PATIENCE_MS);
-    const { backlog, jobs, relays, unownedLanes } = await this.readStored();
+    const { backlog, jobs, relays, unownedLanes } = await this.store.read();
     if (progress && totalLag(progress) === 0 && backlog.pending === 0) {
       // An event may have left the outbox for the broker between the two reads.
       const after = await this.broker.read(BROKER_PATIENCE_MS);
