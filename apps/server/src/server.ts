@@ -1,9 +1,10 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { AsyncMicroserviceOptions } from '@nestjs/microservices';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ROLES, type Role } from '@openrun/database';
-import { createHttpAdapter, HttpSettings, setUpHttp } from '@openrun/http';
-import { connectConsumers } from '@openrun/messaging';
+import { fastifyOptions, HttpSettings, setUpHttp } from '@openrun/http';
+import { BatchServer, connectConsumers } from '@openrun/messaging';
 import { checkSettings } from '@openrun/settings';
 import { log } from '@openrun/telemetry';
 import { AppModule } from './app.module.js';
@@ -21,7 +22,7 @@ export async function startServer({ roles = ROLES }: { roles?: readonly Role[] }
   checkSettings();
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoles(roles),
-    createHttpAdapter(),
+    new FastifyAdapter(fastifyOptions()),
     {
       logger: nestLogger,
       abortOnError: false,
@@ -56,5 +57,13 @@ export async function startServer({ roles = ROLES }: { roles?: readonly Role[] }
 /** The shop's modules with no role running, for a command that does one thing and ends. */
 export async function openApplication(): Promise<INestApplicationContext> {
   checkSettings();
-  return NestFactory.createApplicationContext(AppModule.forRoles([]), { logger: false, abortOnError: false });
+  const app = await NestFactory.createMicroservice<AsyncMicroserviceOptions>(AppModule.forRoles([]), {
+    logger: false,
+    abortOnError: false,
+    inject: [BatchServer],
+    useFactory: (strategy: BatchServer) => ({ strategy }),
+  });
+  // This only learns the consumers' names and topics. Without the role, none of them runs.
+  await app.listen();
+  return app;
 }

@@ -1,5 +1,5 @@
 export { Caller, type CallerRole } from './caller.js';
-export { createHttpAdapter, setUpHttp } from './set-up-http.js';
+export { fastifyOptions, setUpHttp } from './set-up-http.js';
 export { CustomerErased } from './customer-erased.js';
 export { id, money, text, time, timeInput } from './fields.js';
 export { HealthChecks } from './health-checks.js';

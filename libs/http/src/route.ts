@@ -1,5 +1,6 @@
 import { applyDecorators, HttpCode } from '@nestjs/common';
-import { RouteConfig } from '@nestjs/platform-fastify';
+// The package's root loads Fastify's plugins, which Jest cannot do before Node 24.9.
+import { RouteConfig } from '@nestjs/platform-fastify/decorators/index.js';
 import { ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { z } from 'zod';
 

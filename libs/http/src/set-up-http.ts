@@ -1,7 +1,7 @@
-import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { newId, ServedRoles } from '@openrun/database';
 import { log } from '@openrun/telemetry';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyServerOptions } from 'fastify';
 import { Histogram } from 'prom-client';
 import { HttpSettings } from './http.settings.js';
 import { LiveStreams } from './live-streams.js';
@@ -19,8 +19,8 @@ const requestSeconds = new Histogram({
   buckets: [0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
 });
 
-export function createHttpAdapter(): FastifyAdapter {
-  return new FastifyAdapter({
+export function fastifyOptions(): FastifyServerOptions {
+  return {
     bodyLimit: BODY_LIMIT,
     requestTimeout: 120_000,
     trustProxy: new HttpSettings().TRUSTED_PROXIES ?? false,
@@ -29,7 +29,7 @@ export function createHttpAdapter(): FastifyAdapter {
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
     frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, error),
-  });
+  };
 }
 
 /** Gives an application, created with `bodyParser: false`, the conventions that every route shares. */
