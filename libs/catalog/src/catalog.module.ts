@@ -1,0 +1,25 @@
+import { Module } from '@nestjs/common';
+import { DatabaseModule } from '@openrun/database';
+import { catalogInvariants } from './catalog.audit.js';
+import { CreateCatalog1798900300000 } from './migrations/create-catalog.js';
+import { ProductSearch } from './product-search.js';
+import { Product } from './product.entity.js';
+import { ProductsController } from './products.controller.js';
+import { Products } from './products.js';
+import { ShopWindow } from './shop-window.js';
+import { StaffProductsController } from './staff-products.controller.js';
+import { StockMovement } from './stock-movement.entity.js';
+
+@Module({
+  imports: [
+    DatabaseModule.forFeature({
+      entities: [Product, StockMovement],
+      migrations: [CreateCatalog1798900300000],
+      invariants: catalogInvariants,
+    }),
+  ],
+  controllers: [ProductsController, StaffProductsController],
+  providers: [Products, ProductSearch, ShopWindow],
+  exports: [Products],
+})
+export class CatalogModule {}

@@ -1,0 +1,5 @@
+export { CatalogModule } from './catalog.module.js';
+export { isOnSale, Product } from './product.entity.js';
+export { Products } from './products.js';
+export { Shelf } from './shelf.js';
+export type { MovementCause } from './stock-movement.entity.js';

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
+import { Repository } from 'typeorm';
+import {
+  toMovementView,
+  toProductView,
+  type MovementView,
+  type ProductQuery,
+  type ProductView,
+} from './catalog.schemas.js';
+import { Product } from './product.entity.js';
+import { StockMovement } from './stock-movement.entity.js';
+
+/** Exact reads of the catalog, newest first. */
+@Injectable()
+export class ProductSearch {
+  constructor(
+    @InjectRepository(Product) private readonly products: Repository<Product>,
+    @InjectRepository(StockMovement) private readonly movements: Repository<StockMovement>,
+  ) {}
+
+  async get(id: string): Promise<ProductView> {
+    const product = await this.products.findOneBy({ id });
+    if (!product) throw notFound('product');
+    return toProductView(product);
+  }
+
+  async list({ q, archived, cursor, limit }: ProductQuery): Promise<Page<ProductView>> {
+    const query = this.products
+      .createQueryBuilder('product')
+      .orderBy('product.id', 'DESC')
+      .limit(limit + 1);
+    if (archived !== undefined) query.andWhere('product.archived = :archived', { archived });
+    if (cursor) query.andWhere('product.id < :before', { before: cursor[0] });
+    if (q) {
+      const patterns = q.split(/\s+/).map((word) => `%${word.replace(/[%_\\]/g, '\\$&')}%`);
+      const words = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
+      query.andWhere(`(product.sku = :q OR ${words.join(' AND ')})`, { q, ...patterns });
+    }
+    return toPage((await query.getMany()).map(toProductView), limit, ({ id }) => [id]);
+  }
+
+  async ledger(productId: string, { cursor, limit }: PageQuery): Promise<Page<MovementView>> {
+    await this.get(productId);
+    const query = this.movements
+      .createQueryBuilder('movement')
+      .where({ productId })
+      .orderBy('movement.id', 'DESC')
+      .limit(limit + 1);
+    if (cursor) query.andWhere('movement.id < CAST(:before AS SIGNED)', { before: cursor[0] });
+    return toPage((await query.getMany()).map(toMovementView), limit, ({ id }) => [id]);
+  }
+}
