@@ -1,0 +1,10 @@
+export { OrderBook, type Step } from './order-book.js';
+export { deliverUnits, invalidState, returnUnits, shipUnits, type Units } from './order-rules.js';
+export { OrderLine, type Address, type OrderStatus, type OrderWithLines } from './order.entities.js';
+export { OrderCancelled, OrderExpired, OrderPaid, OrderPlaced } from './order.events.js';
+export { Orders } from './orders.js';
+export { OrdersModule } from './orders.module.js';
+export { addressSchema, unitsSchema } from './orders.schemas.js';
+export { PayingModule } from './paying/paying.module.js';
+export { ProductCancelled, ProductOrdered, ProductPaid, ProductReturned } from './sales.events.js';
+export { KEPT_VALUE } from './orders.audit.js';

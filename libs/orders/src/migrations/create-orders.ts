@@ -1,0 +1,50 @@
+import { TablesMigration } from '@openrun/database';
+
+export class CreateOrders1798900600000 extends TablesMigration {
+  protected readonly tables = {
+    orders: `
+      id VARCHAR(36) NOT NULL PRIMARY KEY,
+      customer_id VARCHAR(255) NOT NULL,
+      status VARCHAR(16) NOT NULL,
+      currency VARCHAR(3) NOT NULL,
+      subtotal BIGINT NOT NULL,
+      discount BIGINT NOT NULL,
+      shipping_fee BIGINT NOT NULL,
+      total BIGINT NOT NULL,
+      coupon_id VARCHAR(36) NULL,
+      shipping_address TEXT NULL,
+      hold_slot INT NULL,
+      expires_at DATETIME(3) NULL,
+      payment_id VARCHAR(36) NULL,
+      paid_amount BIGINT NOT NULL,
+      refund_amount BIGINT NOT NULL,
+      paid_at DATETIME(3) NULL,
+      created_at DATETIME(3) NOT NULL,
+      UNIQUE KEY holds (customer_id, hold_slot),
+      KEY by_status (status, expires_at, id)`,
+    order_lines: `
+      order_id VARCHAR(36) NOT NULL,
+      position INT NOT NULL,
+      product_id VARCHAR(36) NOT NULL,
+      customer_id VARCHAR(255) NOT NULL,
+      name VARCHAR(200) NOT NULL,
+      unit_price BIGINT NOT NULL,
+      quantity INT NOT NULL,
+      discount BIGINT NOT NULL,
+      cancelled_quantity INT NOT NULL,
+      shipped_quantity INT NOT NULL,
+      delivered_quantity INT NOT NULL,
+      returned_quantity INT NOT NULL,
+      PRIMARY KEY (order_id, position),
+      KEY buyers (product_id, customer_id)`,
+    order_timeline: `
+      order_id VARCHAR(36) NOT NULL,
+      id VARCHAR(36) NOT NULL,
+      type VARCHAR(32) NOT NULL,
+      actor VARCHAR(16) NOT NULL,
+      staff_id VARCHAR(255) NULL,
+      detail TEXT NOT NULL,
+      at DATETIME(3) NOT NULL,
+      PRIMARY KEY (order_id, id)`,
+  };
+}
