@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { serveCommand } from './commands/serve.js';
+import { stackCommand } from './commands/stack.js';
+import { startCommand } from './commands/start.js';
 import { explain } from './explain.js';
 
 // Commands import the server only when they run, so that `--help` is quick.
 const program = new Command('openrun')
   .description('An order backend for shops whose traffic comes in rushes.')
+  .addCommand(startCommand)
+  .addCommand(stackCommand)
   .addCommand(serveCommand);
 
 try {
