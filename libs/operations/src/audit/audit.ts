@@ -13,7 +13,8 @@ const BROKER_PATIENCE_MS = 5000;
 /** Checks every module's invariants against one snapshot, which makes it safe and exact on a live shop. */
 @Injectable()
 export class Audit {
-  readonly run = sharedRuns(() => runAs('maintenance', () => this.check()));
+  /** One audit at a time: callers that arrive during one share the next. */
+  readonly run = sharedRuns(() => this.check());
 
   constructor(
     private readonly snapshots: Snapshots,
@@ -22,11 +23,16 @@ export class Audit {
     private readonly pipeline: PipelineStore,
   ) {}
 
-  private async check(): Promise<AuditReport> {
+  /** `doubt` is a reason, known only to the caller, why the pipeline may not be idle. */
+  check(doubt?: string): Promise<AuditReport> {
+    return runAs('maintenance', () => this.report(doubt));
+  }
+
+  private async report(doubt: string | undefined): Promise<AuditReport> {
     const startedAt = new Date();
     const before = await this.broker.read(BROKER_PATIENCE_MS);
     const findings = await this.snapshots.read(async (sql) => {
-      const reason = await this.whyNotIdle(sql, before);
+      const reason = doubt ?? (await this.whyNotIdle(sql, before));
       const checked: string[] = [];
       const skipped: AuditReport['skipped'] = [];
       const violations: Violation[] = [];
