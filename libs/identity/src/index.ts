@@ -1,2 +1,7 @@
 export { Tokens } from './access/tokens.js';
+export { type Locale } from './accounts/account.entity.js';
+export { Accounts } from './accounts/accounts.js';
+export { type Contact } from './accounts/accounts.schemas.js';
 export { IdentityModule } from './identity.module.js';
+export { MailSettings } from './mail/mail.settings.js';
+export { Mailer, type Mail } from './mail/mailer.js';

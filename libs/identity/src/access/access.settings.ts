@@ -1,6 +1,6 @@
 import { Settings, wholeNumber } from '@openrun/settings';
 import { z } from 'zod';
-import { privateUrl } from '../private-url.js';
+import { secureUrl } from '../secure-url.js';
 
 const MAKE_ONE = 'Make one with `openssl rand -hex 32`.';
 
@@ -11,7 +11,7 @@ export class AccessSettings extends Settings(
         .string()
         .refine(isStrong, `is too easy to guess: it needs 32 or more random characters. ${MAKE_ONE}`)
         .describe(`Signs and checks HS256 tokens. Whoever knows it can act as staff. ${MAKE_ONE}`),
-      JWKS_URL: privateUrl
+      JWKS_URL: secureUrl
         .optional()
         .describe("Where the shop's own login publishes its public keys, if its tokens are not HS256."),
       JWKS_ISSUER: z

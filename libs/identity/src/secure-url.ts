@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** An address whose traffic nobody on the way can read or change. */
-export const privateUrl = z.string().refine((value) => {
+export const secureUrl = z.string().refine((value) => {
   const url = URL.parse(value);
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
 }, 'must be an https:// URL (http:// only for localhost)');
