@@ -49,7 +49,18 @@ export class CommitListeners implements BeforeApplicationShutdown {
       heard = tx.events.length;
       for (const [type, events] of byType(unheard)) await this.callBefore(type, tx, events);
     }
-    if (tx.events.length > 0) await this.callBefore(EveryEvent.type, tx, tx.events);
+    if (tx.events.length === 0) return;
+
+    const events = [...tx.events];
+    const listening = await this.callBefore(EveryEvent.type, tx, events);
+    // The outbox is one of these listeners. An event that it did not see would be lost without a sign.
+    const unseen = tx.events.slice(listening ? events.length : 0).find(({ definition }) => definition.topic);
+    if (unseen) {
+      throw new Error(
+        `${unseen.definition.type} would miss the outbox. Publish it after the application has started, ` +
+          'and not from a listener for every event.',
+      );
+    }
   }
 
   afterCommit(committed: ShopEvent[]): void {
@@ -64,11 +75,13 @@ export class CommitListeners implements BeforeApplicationShutdown {
     while (this.unfinished.size > 0) await Promise.all(this.unfinished);
   }
 
-  private async callBefore(type: string, tx: Transaction, events: ShopEvent[]): Promise<void> {
+  /** Resolves to whether anything listens. */
+  private async callBefore(type: string, tx: Transaction, events: ShopEvent[]): Promise<boolean> {
     const listeners: ((tx: Transaction, events: ShopEvent[]) => unknown)[] = this.emitter.listeners(
       `before ${type}`,
     );
     for (const listener of listeners) await listener(tx, events);
+    return listeners.length > 0;
   }
 
   private start(type: string, call: () => void): void {

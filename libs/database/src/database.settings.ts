@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Settings, wholeNumber } from '@openrun/settings';
 import { z } from 'zod';
 
@@ -47,5 +48,15 @@ export class DatabaseSettings extends Settings(
     .refine((settings) => !settings.DATABASE_CA_FILE || settings.DATABASE_TLS === 'verify', {
       path: ['DATABASE_CA_FILE'],
       error: 'needs DATABASE_TLS=verify',
+    })
+    // Given an address, mysql2 checks the certificate against the name "localhost" instead.
+    .refine((settings) => settings.DATABASE_TLS === 'off' || !namesAnAddress(settings.DATABASE_URL), {
+      path: ['DATABASE_URL'],
+      error:
+        "with DATABASE_TLS=verify, must have the host name on the server's certificate, not an IP address",
     }),
 ) {}
+
+function namesAnAddress(url: string): boolean {
+  return URL.canParse(url) && isIP(new URL(url).hostname.replace(/[[\]]/g, '')) !== 0;
+}

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { log } from '@openrun/telemetry';
 import mysql, { type PoolConnection, type PoolOptions } from 'mysql2';
+import { createConnection } from 'mysql2/promise';
 import { Counter, Histogram } from 'prom-client';
 import { Unavailable } from './errors.js';
 
@@ -24,15 +25,18 @@ const refusals = new Counter({
   labelNames: ['pool'],
 });
 
+const SUSPICION_MS = 1000;
+
 /** A mysql2 pool with what it lacks: a deadline for waiting, session settings, and an end to silent connections. */
 export class Pool {
   waiting = 0;
   readonly inUse = new Set<PoolConnection>();
   private readonly connections: mysql.Pool;
+  private probing: Promise<boolean> | undefined;
 
   constructor(
     readonly name: string,
-    options: PoolOptions,
+    private readonly options: PoolOptions,
     readonly limits: PoolLimits,
   ) {
     this.connections = mysql.createPool({
@@ -75,15 +79,40 @@ export class Pool {
     return new Promise((resolve) => this.connections.end(() => resolve()));
   }
 
+  /** A slow statement and a frozen server are equally silent. A new connection tells them apart. */
+  private watch(connection: PoolConnection, socket: Socket): void {
+    let bytes = 0;
+    let silentMs = 0;
+    const look = async (): Promise<void> => {
+      const now = socket.bytesRead + socket.bytesWritten;
+      silentMs = now === bytes ? silentMs + SUSPICION_MS : 0;
+      bytes = now;
+      const overdue = silentMs >= this.limits.silenceMs;
+      if (!this.inUse.has(connection)) return overdue ? connection.destroy() : undefined;
+      const suspect = silentMs > 0 && !overdue;
+      if (overdue || (suspect && (await this.isFrozen()) && socket.bytesRead + socket.bytesWritten === now))
+        socket.destroy(new Error('The database stopped answering.'));
+    };
+    const timer = setInterval(() => void look(), SUSPICION_MS).unref();
+    socket.once('close', () => clearInterval(timer));
+  }
+
+  /** Any answer will do, a refusal included. */
+  private isFrozen(): Promise<boolean> {
+    return (this.probing ??= createConnection(this.options)
+      .then((probe) => probe.end())
+      .then(
+        () => false,
+        (error: NodeJS.ErrnoException) => error.code === 'ETIMEDOUT',
+      )
+      .finally(() => (this.probing = undefined)));
+  }
+
   private prepare(connection: PoolConnection): void {
     const socket = (connection as PoolConnection & { stream: Socket }).stream;
     const { silenceMs } = this.limits;
     socket.once('close', () => this.inUse.delete(connection));
-    socket.setTimeout(silenceMs, () => {
-      if (this.inUse.has(connection))
-        socket.destroy(new Error(`The database was silent for ${silenceMs} ms.`));
-      else connection.destroy();
-    });
+    this.watch(connection, socket);
 
     // These queue ahead of the connection's first query. The SQL mode is pinned because parameters are escaped
     // with backslashes. `wait_timeout` makes the server free the locks of a process that froze in a transaction.

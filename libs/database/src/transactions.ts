@@ -6,8 +6,9 @@ import { Counter } from 'prom-client';
 import { DataSource } from 'typeorm';
 import { CommitListeners } from './commit-listeners.js';
 import { DatabaseSettings } from './database.settings.js';
-import { isLostRace, Unavailable } from './errors.js';
+import { isLostRace } from './errors.js';
 import { GroupCommit, type Outcome } from './group-commit.js';
+import { Statements } from './statements.js';
 import { Transaction } from './transaction.js';
 import { runInside } from './work-context.js';
 
@@ -53,28 +54,23 @@ export class Transactions {
   private async attempt<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     const runner = this.dataSource.createQueryRunner();
     const connection: PoolConnection = await runner.connect();
-    const tx = new Transaction(runner);
+    const statements = new Statements(runner);
+    const tx = new Transaction(runner.manager, statements);
     let result: T;
     try {
       await runner.startTransaction();
       result = await runInside(tx, async () => {
         const value = await work(tx);
+        statements.assertNotDoomed();
         await this.listeners.beforeCommit(tx);
         return value;
       });
-      await runner.commitTransaction().catch((cause: unknown) => {
-        if (isLostRace(cause)) throw cause;
-        throw new Unavailable(
-          'The database did not confirm the commit. Repeat the request to learn its outcome.',
-          { cause },
-        );
-      });
+      await statements.commit();
     } catch (error) {
       // A connection that may still be inside a transaction never returns to the pool.
-      await runner.rollbackTransaction().catch(() => connection.destroy());
-      throw error;
+      await statements.rollBack().catch(() => connection.destroy());
+      throw statements.doom ?? error;
     } finally {
-      tx.open = false;
       await runner.release();
     }
     this.listeners.afterCommit(tx.events);
