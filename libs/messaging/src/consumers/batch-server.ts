@@ -19,6 +19,8 @@ export class BatchServer extends Server implements CustomTransportStrategy {
       [...this.getHandlers()].map(([name, handler]) => {
         if (handler.next) throw new Error(`Two consumers are named ${name}.`);
         const events: Consumed = handler.extras?.events;
+        const local = events === 'all' ? undefined : events.find(({ topic }) => !topic);
+        if (local) throw new Error(`The consumer ${name} would never get ${local.type}, which has no topic.`);
         return {
           name,
           definitions: events === 'all' ? [...definedEvents.values()].filter(({ topic }) => topic) : events,

@@ -4,9 +4,11 @@ import { runAs } from '@openrun/database';
 import { log } from '@openrun/telemetry';
 import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
 import type { Message, Subscription } from '../transport.js';
+import { disconnect, within } from './deadlines.js';
 import type { KafkaTopics } from './kafka-topics.js';
 
 const RETRY_MS = 500;
+const COMMIT_MS = 8000;
 
 /** After a small delivery, a short rest lets the next one share its transaction among more events. */
 const REST_MS = 25;
@@ -52,7 +54,7 @@ export class KafkaConsumer {
         this.topics.doubt();
         this.warn(error, 'A consumer lost Kafka, and will rejoin');
       });
-      await consumer.disconnect().catch(() => undefined);
+      await disconnect(consumer);
       await this.previous;
       if (!this.stopping.signal.aborted) await sleep(RETRY_MS);
     }
@@ -110,13 +112,12 @@ export class KafkaConsumer {
     const delivered = await this.deliver(messages).finally(() => clearInterval(heartbeat));
     if (!delivered) return;
 
-    await consumer.commitOffsets(
-      payloads.map(({ batch }) => ({
-        topic: batch.topic,
-        partition: batch.partition,
-        offset: String(BigInt(batch.lastOffset()) + 1n),
-      })),
-    );
+    const offsets = payloads.map(({ batch }) => ({
+      topic: batch.topic,
+      partition: batch.partition,
+      offset: String(BigInt(batch.lastOffset()) + 1n),
+    }));
+    await within(COMMIT_MS, consumer.commitOffsets(offsets));
     for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());
     if (messages.length < SMALL_DELIVERY) await sleep(REST_MS);
   }

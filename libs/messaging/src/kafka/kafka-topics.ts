@@ -10,6 +10,8 @@ const DAY_MS = 86_400_000;
 /** The shop's topics and groups on the cluster: their names, their creation, and how far each group has read. */
 export class KafkaTopics {
   private readonly admin: Reconnecting<Admin>;
+  /** Those of the defined events, and any that a newer instance has written to the outbox. */
+  private readonly needed = new Set([...definedEvents.values()].flatMap(({ topic }) => topic ?? []));
   private created: Promise<void> | undefined;
 
   constructor(
@@ -28,7 +30,11 @@ export class KafkaTopics {
   }
 
   /** Creates the topics that are missing. One that exists is left as its operator set it. */
-  async ensure(): Promise<void> {
+  async ensure(needed: string[] = []): Promise<void> {
+    for (const topic of needed.filter((name) => !this.needed.has(name))) {
+      this.needed.add(topic);
+      this.doubt();
+    }
     try {
       await (this.created ??= this.admin.use((admin) => this.createMissing(admin)));
     } catch (error) {
@@ -81,10 +87,9 @@ export class KafkaTopics {
 
   private async createMissing(admin: Admin): Promise<void> {
     const existing = await admin.listTopics();
-    const wanted = new Set(
-      [...definedEvents.values()].flatMap(({ topic }) => (topic ? this.prefixed(topic) : [])),
-    );
-    const missing = [...wanted].filter((topic) => !existing.includes(topic));
+    const missing = [...this.needed]
+      .map((topic) => this.prefixed(topic))
+      .filter((topic) => !existing.includes(topic));
     if (missing.length === 0) return;
 
     const {

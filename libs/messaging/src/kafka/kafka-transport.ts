@@ -37,6 +37,9 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
     this.producer = new Reconnecting(() =>
       this.kafka.producer({
         allowAutoTopicCreation: false,
+        // kafkajs's own retry skips every broker that has answered once. If a partition has just moved to such a
+        // broker, its messages are never sent and the call still succeeds. The relay repeats the whole batch instead.
+        retry: { retries: 0 },
         createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
       }),
     );
@@ -44,11 +47,12 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
 
   async send(messages: Message[]): Promise<void> {
     assertOutsideTransaction('Sending to Kafka');
-    const topicMessages = [...groupBy(messages, ({ topic }) => topic)].map(([topic, batch]) => ({
+    const byTopic = groupBy(messages, ({ topic }) => topic);
+    const topicMessages = [...byTopic].map(([topic, batch]) => ({
       topic: this.topics.prefixed(topic),
       messages: batch,
     }));
-    await this.topics.ensure();
+    await this.topics.ensure([...byTopic.keys()]);
     await this.producer.use(async (producer) => {
       try {
         await producer.sendBatch({ topicMessages, acks: -1, timeout: 8000 });

@@ -1,5 +1,8 @@
 import { Unavailable } from '@openrun/database';
 import { Unsendable } from '../transport.js';
+import { disconnect, within } from './deadlines.js';
+
+const DEADLINE_MS = 12_000;
 
 interface Client {
   connect(): Promise<void>;
@@ -18,12 +21,14 @@ export class Reconnecting<Kind extends Client> {
       this.current = { client, connected: client.connect() };
     }
     const { current } = this;
+    const result = current.connected.then(() => work(current.client));
     try {
-      await current.connected;
-      return await work(current.client);
+      return await within(DEADLINE_MS, result);
     } catch (cause) {
       if (cause instanceof Unsendable) throw cause;
-      if (this.current === current) void this.close();
+      if (this.current === current) this.current = undefined;
+      // Not before it has given up, or its next retry would open a connection that nothing closes.
+      void Promise.allSettled([result]).then(() => disconnect(current.client));
       throw cause instanceof Unavailable ? cause : new Unavailable('Kafka is unreachable.', { cause });
     }
   }
@@ -31,6 +36,6 @@ export class Reconnecting<Kind extends Client> {
   async close(): Promise<void> {
     const { current } = this;
     this.current = undefined;
-    await current?.client.disconnect().catch(() => undefined);
+    if (current) await disconnect(current.client);
   }
 }

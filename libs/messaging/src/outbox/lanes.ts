@@ -28,7 +28,7 @@ export class Lanes {
     const { RELAY_LEASE_MS } = this.settings;
     if (performance.now() - this.renewedAt < RELAY_LEASE_MS / 5) return;
     // The rest of the lease is the time that the others need to notice.
-    const expiresAt = databaseTime(RELAY_LEASE_MS * 0.65);
+    const expiresAt = databaseTime(RELAY_LEASE_MS / 2);
     await this.database.upsert(RelayLease, [{ id: this.id, expiresAt }], ['expiresAt']);
     this.renewedAt = performance.now();
 
