@@ -10,18 +10,21 @@ export async function openShop(stack: Stack): Promise<Tenant> {
   Object.assign(process.env, stack.settings, settings, { HOST: '127.0.0.1' });
   process.env.LOG_LEVEL ||= 'warn';
 
+  // The shop's code is imported only now, because its logger reads LOG_LEVEL as it loads.
+  const { seedShop } = await import('./seed-shop.js');
+  const { welcome } = await import('./welcome.js');
   const server = await listen();
+  await seedShop(server.app, secrets);
   await stack.publish({
     ...settings,
     OPENRUN_URL: server.url,
     STAFF_EMAIL: secrets.staffEmail,
     STAFF_PASSWORD: secrets.staffPassword,
   });
-  return { welcome: `Openrun is running at ${server.url}`, close: () => server.close() };
+  return { welcome: await welcome(server, stack, secrets), close: () => server.close() };
 }
 
 async function listen(): Promise<Server> {
-  // Imported only now, because the logger reads its settings as it loads.
   const { startServer } = await import('@openrun/server');
   try {
     return await startServer();

@@ -15,7 +15,8 @@ export async function shopSecrets(dataDir: string): Promise<ShopSecrets> {
 
   const secrets = {
     jwtSecret: randomBytes(32).toString('hex'),
-    staffEmail: 'staff@example.com',
+    // Its own address, in case DATABASE_URL names a database that another data directory has used.
+    staffEmail: `staff-${randomBytes(2).toString('hex')}@example.com`,
     staffPassword: randomBytes(10).toString('hex'),
   };
   await remember(file, secrets);
