@@ -1,7 +1,13 @@
-import { defineJob } from '@openrun/messaging';
+import { defineJob, type NewJob } from '@openrun/messaging';
 import { z } from 'zod';
+import type { Refund } from './refund.entity.js';
 
-export const RefundJob = defineJob({
-  kind: 'refund',
-  schema: z.object({ refundId: z.string(), orderId: z.string(), amount: z.int() }),
-});
+const payload = z.object({ refundId: z.string(), orderId: z.string(), amount: z.int() });
+
+export type RefundPayload = z.output<typeof payload>;
+
+export const RefundJob = defineJob({ kind: 'refund', schema: payload });
+
+export function jobOf({ id, jobId, paymentId, orderId, amount }: Refund): NewJob<RefundPayload> {
+  return { id: jobId, payload: { refundId: id, orderId, amount }, serialKey: paymentId };
+}

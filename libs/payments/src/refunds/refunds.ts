@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { newId, type Sql, type Transaction } from '@openrun/database';
 import { Jobs } from '@openrun/messaging';
 import type { Traced } from '@openrun/telemetry';
-import { RefundJob } from './refund-job.js';
+import { jobOf, RefundJob } from './refund-job.js';
 import { Refund } from './refund.entity.js';
 
 export type RefundRequest = Pick<Refund, 'paymentId' | 'orderId' | 'customerId' | 'amount'> & Traced;
@@ -22,12 +22,7 @@ export class Refunds {
     await this.jobs.enqueue(
       tx,
       RefundJob,
-      refunds.map(({ id, paymentId, orderId, amount, traceparent }) => ({
-        id,
-        payload: { refundId: id, orderId, amount },
-        serialKey: paymentId,
-        traceparent,
-      })),
+      refunds.map((refund) => ({ ...jobOf(refund), traceparent: refund.traceparent })),
     );
   }
 
