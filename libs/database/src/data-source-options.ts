@@ -27,9 +27,13 @@ export function dataSourceOptions(settings: DatabaseSettings, pools: Pools): Dat
     connectTimeout: DATABASE_WAIT_MS,
     charset: 'utf8mb4_unicode_ci',
     timezone: 'Z',
-    // Money, counts and sums arrive as numbers. Only an integer past 2^53 arrives as a string, and so stays exact.
+    // Money, counts and sums arrive as numbers. A BIGINT past 2^53 arrives as a string, and so stays exact.
     bigNumberStrings: false,
-    extra: { decimalNumbers: true },
+    extra: {
+      decimalNumbers: true,
+      // Without TLS, MySQL wants a user's first login after each restart encrypted with a key that it hands out.
+      allowPublicKeyRetrieval: DATABASE_TLS === 'off',
+    },
     trace: false,
     namingStrategy: new SnakeCaseColumns(),
     entities: [...schema.entities],

@@ -42,6 +42,7 @@ export class KafkaConsumer {
       const consumer = this.kafka.consumer({
         groupId: this.topics.prefixed(this.subscription.name),
         sessionTimeout: this.sessionTimeout,
+        rebalanceTimeout: Math.max(30_000, this.sessionTimeout),
         heartbeatInterval: this.sessionTimeout / 5,
         // A fetch returns as soon as there is data. The wait only bounds heartbeats and shutdown.
         maxWaitTimeInMs: Math.min(1500, this.sessionTimeout / 5),
