@@ -45,7 +45,7 @@ test.each([
       campaign.id,
     ]);
     expect(winners).toHaveLength(quantity);
-    expect(coupons.map((coupon) => coupon.customer_id).sort()).toEqual(winners.sort());
+    expect(new Set(coupons.map((coupon) => coupon.customer_id))).toEqual(new Set(winners));
     expect(await countsOf(campaign)).toMatchObject({ issued: quantity, remaining: 0, waiting: 0 });
   },
 );

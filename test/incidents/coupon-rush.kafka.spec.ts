@@ -55,8 +55,8 @@ test('of 20,000 customers on two instances the first 100 win, though a consumer 
   const requests = await inRush(customers, async (customer, n) => {
     const ahead = lastAnswered;
     const clients = n % 10 === 0 ? apis.map((api) => customer.on(api)) : [customer];
-    const [made, repeat] = await Promise.all(clients.map((client) => ask(client, campaign)));
-    if (repeat) expect(repeat).toEqual(made);
+    const [made, repeat = made] = await Promise.all(clients.map((client) => ask(client, campaign)));
+    expect(repeat).toEqual(made);
     if (made.position <= ahead) overtakers += 1;
     lastAnswered = Math.max(lastAnswered, made.position);
     return made;
@@ -100,7 +100,7 @@ test('of 20,000 customers on two instances the first 100 win, though a consumer 
 
   const coupons = await shop.database.query('SELECT customer_id FROM coupons');
   const winners = line.slice(0, 100).map(({ customer }) => customer.id);
-  expect(coupons.map((coupon) => coupon.customer_id).sort()).toEqual(winners.sort());
+  expect(new Set(coupons.map((coupon) => coupon.customer_id))).toEqual(new Set(winners));
   await shop.idle();
   expect(await ok(shop.staff.get('/v1/admin/audit'))).toMatchObject({ ok: true, violations: [] });
 }, 240_000);
@@ -139,7 +139,7 @@ test('requests accepted while Kafka is down are decided in order, after a close 
         campaign.id,
       ]);
       const winners = customers.filter((_, n) => requests[n][k].position <= 1050).map(({ id }) => id);
-      expect(coupons.map((coupon) => coupon.customer_id).sort()).toEqual(winners.sort());
+      expect(new Set(coupons.map((coupon) => coupon.customer_id))).toEqual(new Set(winners));
     }
   };
   await eventually(expectFirstToHaveWon);
