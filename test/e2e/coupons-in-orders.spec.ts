@@ -33,6 +33,14 @@ async function winnerOf(campaign) {
   return { customer, couponId, cart, coupon, used };
 }
 
+/** Locks a row until the returned function is called. */
+async function hold(table, id) {
+  const holder = await shop.database.pool.getConnection();
+  await holder.beginTransaction();
+  await holder.query(`SELECT id FROM ${table} WHERE id = ? FOR UPDATE`, [id]);
+  return () => holder.destroy();
+}
+
 const winner = async (terms = {}) => winnerOf(await addCampaign(terms));
 const refusal = (reason) => ({ status: 409, body: { code: 'coupon_unavailable', reason } });
 
@@ -84,15 +92,21 @@ test('an order that is refused for another cause leaves the coupon available', a
 });
 
 test('of ten orders racing for one coupon on two instances, one gets it', async () => {
-  const { customer, cart, used } = await winner();
-  // A product each, so that only the coupon's lock stands between them.
+  // Free orders of a product each share no hold and no stock, so only the coupon's lock stands between them.
+  const { customer, couponId, cart, used } = await winner({ discount: { type: 'percent', percent: 100 } });
   const products = await Promise.all(Array.from({ length: 10 }, () => shop.addProduct()));
-  const answers = await Promise.all(
-    products.map(({ id }, n) =>
-      customer.on(shop.instances[n % 2]).post('/v1/orders', cart([{ productId: id, quantity: 1 }])),
-    ),
+
+  const release = await hold('coupons', couponId);
+  const racing = products.map(({ id }, n) =>
+    customer.on(shop.instances[n % 2]).post('/v1/orders', cart([{ productId: id, quantity: 1 }])),
   );
-  expect(answers.filter(({ status }) => status !== 201)).toMatchObject(Array(9).fill(refusal('used')));
+  await eventually(async () => {
+    const statements = await shop.database.query('SHOW FULL PROCESSLIST');
+    expect(statements.filter(({ Info }) => Info?.includes(couponId))).toHaveLength(2);
+  }).finally(release);
+
+  const refused = (await Promise.all(racing)).filter(({ status }) => status !== 201);
+  expect(refused).toMatchObject(Array(9).fill(refusal('used')));
   expect(await used()).toBe(1);
 });
 
@@ -112,14 +126,12 @@ test('the used count stays exact while many orders use and give back coupons at 
 test("using a coupon and giving it back never wait for the campaign's row", async () => {
   const campaign = await addCampaign();
   const { customer, cart } = await winnerOf(campaign);
-  const holder = await shop.database.pool.getConnection();
+  const release = await hold('coupon_campaigns', campaign.id);
   try {
-    await holder.beginTransaction();
-    await holder.query('SELECT id FROM coupon_campaigns WHERE id = ? FOR UPDATE', [campaign.id]);
     const order = await ok(customer.post('/v1/orders', cart()));
     expect((await ok(customer.post(`/v1/orders/${order.id}/cancel`))).status).toBe('cancelled');
   } finally {
-    holder.destroy();
+    release();
   }
 });
 
