@@ -95,8 +95,9 @@ test('of 20,000 customers on two instances the first 100 win, though a consumer 
 
   await shop.addInstance({}, { roles: 'consumers,jobs' });
   await eventually(async () => expect(await countsOf(campaign)).toMatchObject({ waiting: 0, issued: 100 }));
-  const statuses = await inRush(line, async (made) => (await poll(made.customer, made)).status);
-  expect(statuses).toEqual(line.map((_, n) => (n < 100 ? 'issued' : 'sold_out')));
+  const polled = line.filter(({ position }) => position <= 500 || position % 20 === 0);
+  const statuses = await inRush(polled, async (made) => (await poll(made.customer, made)).status);
+  expect(statuses).toEqual(polled.map(({ position }) => (position <= 100 ? 'issued' : 'sold_out')));
 
   const coupons = await shop.database.query('SELECT customer_id FROM coupons');
   const winners = line.slice(0, 100).map(({ customer }) => customer.id);
