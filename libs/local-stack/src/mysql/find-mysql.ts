@@ -16,7 +16,7 @@ const CONDA_SERIES = 'MySQL 8.4';
 const HOW_TO_GET_MYSQL = `Openrun needs MySQL 8.4 or MariaDB 10.11, and found neither on PATH, nor micromamba, mamba or conda to fetch one with. Run one of these, then try again:
   apt:       sudo apt install mariadb-server
   Homebrew:  brew install mysql@8.4 && brew link --force mysql@8.4
-  Docker:    docker run -d -p 127.0.0.1:3306:3306 -e MYSQL_ROOT_PASSWORD=local -e MYSQL_DATABASE=openrun mysql:8.4 && export DATABASE_URL=mysql://root:local@127.0.0.1:3306/openrun`;
+  Docker:    docker run -d -p 127.0.0.1:3306:3306 -e MARIADB_ROOT_PASSWORD=local -e MARIADB_DATABASE=openrun mariadb:10.11 && export DATABASE_URL=mysql://root:local@127.0.0.1:3306/openrun`;
 
 export function isMariadb(series: string): boolean {
   return series.startsWith('MariaDB');
