@@ -1,0 +1,1 @@
+export { csvDownload, writeCsv, type Cell, type Rows } from './write-csv.js';
