@@ -22,6 +22,9 @@ const PUBLIC_ROUTES = [
   'GET /v1/reviews/{}/comments',
   'GET /v1/coupon-campaigns',
   'GET /v1/coupon-campaigns/{}',
+  'GET /v1/rankings/best-sellers',
+  'GET /v1/rankings/most-liked',
+  'POST /v1/payment-webhooks/{}',
 ];
 
 const ORIGIN = 'https://shop.example';

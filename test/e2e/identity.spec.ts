@@ -363,4 +363,20 @@ describe('erasure', () => {
     expect(await statusesOf([logIn(account.email), refresh(account.refreshToken)])).toEqual([401, 401]);
     expect((await auth('signup', { email: account.email, password: PASSWORD })).status).toBe(201);
   });
+
+  test('waits for open orders, then clears their addresses and keeps their amounts', async () => {
+    const [me, product, line1] = [shop.customer(), await shop.addProduct(), randomUUID()];
+    const items = [{ productId: product.id, quantity: 1 }];
+    const order = await ok(me.post('/v1/orders', { items, shippingAddress: { name: 'Sky', line1 } }));
+    expect((await everythingStored()).includes(line1)).toBe(true);
+
+    await ok(me.put('/v1/me', { name: 'Sky' }));
+    expect((await me.delete('/v1/me')).body.code).toBe('orders_open');
+    expect((await ok(me.get('/v1/me'))).name).toBe('Sky');
+
+    await ok(me.post(`/v1/orders/${order.id}/cancel`, {}));
+    await ok(me.delete('/v1/me'));
+    expect((await everythingStored()).includes(line1)).toBe(false);
+    expect((await ok(me.get(`/v1/orders/${order.id}`))).total).toBe(order.total);
+  });
 });

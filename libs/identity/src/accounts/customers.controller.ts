@@ -30,7 +30,10 @@ export class CustomersController {
   }
 
   @Delete(':id')
-  @Route("Erase a customer's account and personal details", { status: 204 })
+  @Route("Erase a customer's account and personal details", {
+    status: 204,
+    refusals: { 409: ['orders_open'] },
+  })
   erase(@Param('id', { schema: customerId }) id: string): Promise<void> {
     return this.accounts.erase(id);
   }
