@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -6,18 +6,21 @@ import { join } from 'node:path';
 export default async function globalSetup() {
   // Jest maps no module names for this file, so it takes the library from the build.
   const { startStack } = await import('../../dist/libs/local-stack/src/index.js');
-  const dataDir = await mkdtemp(join(tmpdir(), 'openrun-test-'));
-  const removeData = () => rm(dataDir, { recursive: true, force: true });
 
-  const env = { ...process.env, EVENT_TRANSPORT: process.env.EVENT_TRANSPORT || 'kafka' };
-  const progress = (label, work) => {
-    console.log(label);
-    return work();
-  };
-  const stack = await startStack({ dataDir, env, progress }).catch(async (error) => {
-    await removeData();
-    throw error;
+  // Jest runs no teardown after Ctrl-C or a failed set-up. The servers end with it, but their data would stay.
+  const dataDir = mkdtempSync(join(tmpdir(), 'openrun-test-'));
+  process.once('exit', () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 }));
+  process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(143));
+
+  const stack = await startStack({
+    dataDir,
+    // `npm test` has already chosen the suites to run, so there is no falling back now.
+    env: { ...process.env, EVENT_TRANSPORT: process.env.EVENT_TRANSPORT || 'kafka' },
+    progress: (label, work) => {
+      console.log(label);
+      return work();
+    },
   });
   Object.assign(process.env, stack.settings);
-  globalThis.stopTestStack = () => stack.stop().then(removeData);
+  globalThis.stopTestStack = stack.stop;
 }
