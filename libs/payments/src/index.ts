@@ -1,6 +1,7 @@
+export { GatewayWebhooks, WEBHOOK_PATH, type PaymentNews } from './gateways/gateway-webhooks.js';
 export type { Verdict } from './gateways/gateway.js';
 export { Gateways } from './gateways/gateways.js';
-export { DECLINES, GATEWAY_NAMES, Payment, PAYMENT_STATUSES } from './payment.entity.js';
+export { DECLINES, GATEWAY_NAMES, Payment, PAYMENT_STATUSES, type GatewayName } from './payment.entity.js';
 export { Payments } from './payments.js';
 export { PaymentsModule } from './payments.module.js';
 export { PaymentSettings } from './payments.settings.js';

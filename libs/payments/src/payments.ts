@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { databaseTime, groupBy, newId, type Sql, type Transaction } from '@openrun/database';
-import { Gateways } from './gateways/gateways.js';
 import { Payment } from './payment.entity.js';
 import { PaymentSettings } from './payments.settings.js';
 
-export type NewPayment = Pick<Payment, 'orderId' | 'paymentKey' | 'amount' | 'currency'>;
+export type NewPayment = Pick<Payment, 'orderId' | 'gateway' | 'paymentKey' | 'amount' | 'currency'>;
 
 /** The record of attempts. An order's lock guards its attempts, so they need no lock of their own. */
 @Injectable()
 export class Payments {
-  constructor(
-    private readonly gateways: Gateways,
-    private readonly settings: PaymentSettings,
-  ) {}
+  constructor(private readonly settings: PaymentSettings) {}
 
   /** By order, oldest first. */
   async ofOrders(sql: Sql, orderIds: string[]): Promise<Map<string, Payment[]>> {
@@ -28,7 +24,7 @@ export class Payments {
     return {
       ...payment,
       id: earlier?.id ?? newId(),
-      gateway: earlier?.gateway ?? this.gateways.current,
+      gateway: earlier?.gateway ?? payment.gateway,
       status: 'unknown',
       decline: null,
       gatewayCode: null,
@@ -41,6 +37,7 @@ export class Payments {
   save(tx: Transaction, payments: Payment[]): Promise<void> {
     return tx.upsert(Payment, payments, [
       'amount',
+      'currency',
       'status',
       'decline',
       'gatewayCode',

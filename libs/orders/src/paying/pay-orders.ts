@@ -32,7 +32,8 @@ export class PayOrders {
     const request = JSON.stringify([orderId, paymentKey, customerId]);
     let answer = this.underWay.get(request);
     if (!answer) {
-      answer = this.attempt({ orderId, paymentKey, customerId }, { id: customerId, role: 'customer' })
+      const command = { orderId, gateway: this.gateways.current, paymentKey, customerId };
+      answer = this.attempt(command, { id: customerId, role: 'customer' })
         .then(toAnswer)
         .finally(() => this.underWay.delete(request));
       this.underWay.set(request, answer);
@@ -65,7 +66,7 @@ export class PayOrders {
   /** A courtesy: a hold that stays on the card lapses by itself. */
   private async release(command: StartPayment): Promise<void> {
     await this.gateways
-      .call(this.gateways.current, async (gateway, signal) => gateway.release?.(command, signal))
+      .call(command.gateway, async (gateway, signal) => gateway.release?.(command, signal))
       .catch((error: unknown) =>
         log.warn({ err: error, orderId: command.orderId }, 'Could not release a hold'),
       );

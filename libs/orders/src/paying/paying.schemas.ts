@@ -8,6 +8,7 @@ export const paymentSchema = z.strictObject({
     .min(1, 'must not be empty')
     .max(200, 'must be at most 200 characters')
     .regex(/^[!-~]*$/, 'must be printable ASCII, without spaces')
+    .refine((key) => !/^\.+$/.test(key), 'must not be only dots')
     .describe("Toss Payments' paymentKey, the id of a Stripe PaymentIntent, or any text on the sandbox."),
 });
 

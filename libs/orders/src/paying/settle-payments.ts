@@ -62,7 +62,7 @@ export class SettlePayments {
 
       payment.overdueAt = null;
       changed.add(payment);
-      if (verdict?.status === 'approved') unwanted.push(...approve(book, payment, verdict.amount, command));
+      if (verdict?.status === 'approved') unwanted.push(...approve(book, payment, verdict, command));
       else if (verdict) decline(book, payment, verdict, command);
       return payment;
     });
@@ -85,22 +85,23 @@ export class SettlePayments {
   }
 }
 
-/** Returns the refund to make if the order cannot use the money: it has ended, is paid, or costs more. */
+/** Returns the refund to make if the order cannot use the money: it has ended, is paid, or is owed something else. */
 function approve(
   book: OrderBook,
   payment: Payment,
-  amount: number,
+  { amount, currency }: Extract<Verdict, { status: 'approved' }>,
   { by, traceparent }: SettlePayment,
 ): RefundRequest[] {
   payment.status = 'approved';
   payment.amount = amount;
+  payment.currency = currency;
   payment.decline = payment.gatewayCode = null;
 
   const { id: paymentId, orderId } = payment;
   const order = book.get(orderId)!;
   const step = { type: 'paid', by, detail: { paymentId, amount }, traceparent };
-  const refused = book.change(order, step, () => markPaid(order, payment, new Date()));
-  if (!refused) return [];
+  if (currency === order.currency) book.change(order, step, () => markPaid(order, payment, new Date()));
+  if (order.paymentId === paymentId) return [];
   book.note(orderId, { type: 'payment_returned', detail: step.detail });
   return [{ paymentId, orderId, customerId: order.customerId, amount, traceparent }];
 }

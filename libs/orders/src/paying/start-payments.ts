@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Transactions, type Outcome, type Transaction } from '@openrun/database';
 import { notFound, Problem } from '@openrun/http';
-import { Payments, PaymentSettings, type Payment } from '@openrun/payments';
+import { Payments, PaymentSettings, type GatewayName, type Payment } from '@openrun/payments';
 import type { Traced } from '@openrun/telemetry';
 import { amountDue, invalidState } from '../order-rules.js';
 import type { OrderWithLines } from '../order.entities.js';
@@ -9,6 +9,7 @@ import { Orders } from '../orders.js';
 
 export interface StartPayment extends Traced {
   orderId: string;
+  gateway: GatewayName;
   paymentKey: string;
   /** Whose order it must be. Absent when the gateway is the one that speaks. */
   customerId?: string;
@@ -64,26 +65,29 @@ export class StartPayments {
     const attempts = await this.payments.ofOrders(tx, orderIds);
     const begun: Payment[] = [];
 
-    const outcomes = commands.map(({ orderId, customerId, paymentKey, charged }): Outcome<Started> => {
-      const order = book.get(orderId, customerId);
-      if (!order) return notFound('order');
-      const all = attempts.get(orderId) ?? [];
-      const earlier = all.find((attempt) => attempt.paymentKey === paymentKey);
-      const worthRepeating = earlier?.decline === 'incomplete' || (charged && earlier?.status === 'declined');
-      if (earlier && !worthRepeating) return { payment: earlier, fresh: false };
+    const outcomes = commands.map(
+      ({ orderId, customerId, gateway, paymentKey, charged }): Outcome<Started> => {
+        const order = book.get(orderId, customerId);
+        if (!order) return notFound('order');
+        const all = attempts.get(orderId) ?? [];
+        const earlier = all.find((attempt) => attempt.paymentKey === paymentKey);
+        const worthRepeating =
+          earlier?.decline === 'incomplete' || (charged && earlier?.status === 'declined');
+        if (earlier && !worthRepeating) return { payment: earlier, fresh: false };
 
-      const others = all.filter((attempt) => attempt !== earlier);
-      const obstacle = charged ? undefined : this.obstacle(order, others);
-      if (obstacle) return obstacle;
-      const { currency } = order;
-      const payment = this.payments.begin(
-        { orderId, paymentKey, amount: amountDue(order), currency },
-        earlier,
-      );
-      attempts.set(orderId, [...others, payment]);
-      begun.push(payment);
-      return { payment, fresh: true };
-    });
+        const others = all.filter((attempt) => attempt !== earlier);
+        const obstacle = charged ? undefined : this.obstacle(order, others);
+        if (obstacle) return obstacle;
+        const { currency } = order;
+        const payment = this.payments.begin(
+          { orderId, gateway, paymentKey, amount: amountDue(order), currency },
+          earlier,
+        );
+        attempts.set(orderId, [...others, payment]);
+        begun.push(payment);
+        return { payment, fresh: true };
+      },
+    );
 
     await this.payments.save(tx, begun);
     return outcomes;

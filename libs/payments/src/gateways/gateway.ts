@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Decline, GatewayName, Payment } from '../payment.entity.js';
 
 /** What a buyer is about to pay. */
@@ -17,9 +18,10 @@ export interface WidgetKeys {
 
 export type Charge = Pick<Payment, 'orderId' | 'paymentKey' | 'amount' | 'currency' | 'startedAt'>;
 
-/** `amount` is what was really charged. */
+/** An approval says what was really charged. */
 export type Verdict =
-  { status: 'approved'; amount: number } | { status: 'declined'; decline: Decline; code: string };
+  | { status: 'approved'; amount: number; currency: string }
+  | { status: 'declined'; decline: Decline; code: string };
 
 export interface Repayment {
   refundId: string;
@@ -29,9 +31,21 @@ export interface Repayment {
   currency: string;
 }
 
-/** `refused` is a promise that no money went back under this idempotency key, and that none will. */
+/** `refused`: the gateway has finished with this idempotency key, and shows no refund for it. */
 export type RefundVerdict =
   { status: 'succeeded' | 'pending' } | { status: 'refused'; code: string; transient: boolean };
+
+export interface Webhook {
+  body: unknown;
+  /** The bytes of the body, which a signature covers. */
+  raw: Buffer;
+  headers: IncomingHttpHeaders;
+}
+
+/** `changed` is hearsay, and only a reason to ask. The others come from webhooks whose signature was checked. */
+export type GatewayNews =
+  | { type: 'changed' | 'authorised' | 'charged'; orderId: string; paymentKey: string }
+  | { type: 'refund_failed'; refundId: string; idempotencyKey: string; code: string };
 
 /** The gateway has not said, for certain, what became of a call. */
 export class NoVerdict extends Error {
@@ -57,6 +71,9 @@ export interface Gateway {
 
   /** What became of an earlier `refund`, however long ago; undefined if the gateway has no record of it. */
   findRefund(repayment: Repayment, signal: AbortSignal): Promise<RefundVerdict | undefined>;
+
+  /** Undefined for a webhook that is of no concern. Throws a `Problem` for a forged one. */
+  readWebhook?(webhook: Webhook): GatewayNews | undefined;
 }
 
 export function declined(decline: Decline, code: string): Verdict {

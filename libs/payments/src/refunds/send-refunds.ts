@@ -49,7 +49,7 @@ export class SendRefunds {
     const verdict = await this.gateways.call(payment.gateway, async (gateway, signal) => {
       // Gateways forget idempotency keys, so a repeat looks before it sends.
       const earlier = job.run > 1 ? await gateway.findRefund(repayment, signal) : undefined;
-      job.signal.throwIfAborted();
+      signal.throwIfAborted();
       return earlier ?? gateway.refund(repayment, signal);
     });
 

@@ -62,7 +62,7 @@ export class SandboxGateway implements Gateway {
     if (entry.orderId !== orderId) return declined('mismatch', 'other_order');
     if (entry.amount === 0) return declined('refused', 'abandoned');
     if (entry === offered && paymentKey.startsWith('timeout')) throw new NoVerdict('The answer was lost.');
-    return { status: 'approved', amount: entry.amount };
+    return { status: 'approved', amount: entry.amount, currency: charge.currency };
   }
 
   /** The work happens halfway, so that a crash can fall on either side of it. */
