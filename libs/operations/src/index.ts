@@ -15,5 +15,6 @@ export {
 } from './failures/failures.schemas.js';
 export { ResolveFailures, type Remedy } from './failures/resolve-failures.js';
 export { OperationsModule } from './operations.module.js';
+export { HoldRelays } from './pipeline/hold-relays.js';
 export { Pipeline } from './pipeline/pipeline.js';
 export type { PipelineSummary } from './pipeline/pipeline.schemas.js';

@@ -12,6 +12,7 @@ import { PipelineMetrics } from './metrics/pipeline-metrics.js';
 import { CreateFailureActions1798900150000 } from './migrations/create-failure-actions.js';
 import { OperationsSettings } from './operations.settings.js';
 import { BrokerProgress } from './pipeline/broker-progress.js';
+import { HoldRelays } from './pipeline/hold-relays.js';
 import { PipelineController } from './pipeline/pipeline.controller.js';
 import { Pipeline } from './pipeline/pipeline.js';
 import { PipelineStore } from './pipeline/pipeline.store.js';
@@ -29,6 +30,7 @@ import { Tracing } from './tracing.js';
     BrokerProgress,
     PipelineStore,
     Pipeline,
+    HoldRelays,
     Failures,
     FailureActions,
     ResolveFailures,

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { PipelineSummary } from '@openrun/operations';
 import { Command } from 'commander';
 import { JSON_OPTION, print, table, type Output } from '../operations/print.js';
@@ -16,6 +18,23 @@ export const pipelineCommand = new Command('pipeline')
       print(summary, output, describe);
       if (!summary.brokerReachable) process.exitCode = 1;
     });
+  });
+
+pipelineCommand
+  .command('hold <command> [arguments...]')
+  .description('Run a backup command while no event is only in Kafka; orders go on, and their events wait')
+  .addHelpText(
+    'after',
+    '\nExample: openrun pipeline hold -- mysqldump --single-transaction --result-file=shop.sql shop' +
+      "\nExits with the command's code, or with 1 if the hold failed.",
+  )
+  .action(async (command: string, args: string[]) => {
+    if (!transportIsKnown()) throw new Error(NAME_THE_TRANSPORT);
+    const [code] = await withShop(async (app) => {
+      const { HoldRelays } = await import('@openrun/operations');
+      return app.get(HoldRelays).during(() => once(spawn(command, args, { stdio: 'inherit' }), 'close'));
+    });
+    process.exitCode = (code as number | null) ?? 1;
   });
 
 function describe(summary: PipelineSummary): string[] {
