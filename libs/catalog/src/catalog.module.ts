@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '@openrun/database';
 import { catalogInvariants } from './catalog.audit.js';
+import { LikesModule } from './likes/likes.module.js';
 import { CreateCatalog1798900300000 } from './migrations/create-catalog.js';
 import { ProductSearch } from './product-search.js';
 import { Product } from './product.entity.js';
@@ -9,6 +10,7 @@ import { Products } from './products.js';
 import { ShopWindow } from './shop-window.js';
 import { StaffProductsController } from './staff-products.controller.js';
 import { StockMovement } from './stock-movement.entity.js';
+import { ViewCounter } from './views/view-counter.js';
 
 @Module({
   imports: [
@@ -17,9 +19,10 @@ import { StockMovement } from './stock-movement.entity.js';
       migrations: [CreateCatalog1798900300000],
       invariants: catalogInvariants,
     }),
+    LikesModule,
   ],
   controllers: [ProductsController, StaffProductsController],
-  providers: [Products, ProductSearch, ShopWindow],
+  providers: [Products, ProductSearch, ShopWindow, ViewCounter],
   exports: [Products],
 })
 export class CatalogModule {}

@@ -3,3 +3,5 @@ export { isOnSale, Product } from './product.entity.js';
 export { Products } from './products.js';
 export { Shelf } from './shelf.js';
 export type { MovementCause } from './stock-movement.entity.js';
+export { ProductLiked, ProductUnliked } from './likes/like.events.js';
+export { ProductViewed } from './views/view.events.js';
