@@ -1,11 +1,17 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Figures } from './figures.js';
+import type { Grain } from './period.js';
+
+/** The subject of the shop's own figures. It sorts after every product id, so its busy rows are locked last. */
+export const SHOP = 'shop';
 
 abstract class Counters implements Figures {
   @Column('bigint') views!: number;
   @Column('bigint') likes!: number;
   @Column('bigint') ordersPlaced!: number;
   @Column('bigint') ordersPaid!: number;
+  @Column('bigint') linesOrdered!: number;
+  @Column('bigint') linesPaid!: number;
   @Column('bigint') unitsOrdered!: number;
   @Column('bigint') unitsPaid!: number;
   @Column('bigint') unitsCancelled!: number;
@@ -13,7 +19,17 @@ abstract class Counters implements Figures {
   @Column('bigint') revenue!: number;
 }
 
-@Entity('product_totals')
-export class ProductTotal extends Counters {
-  @PrimaryColumn('varchar') productId!: string;
+/** What happened to a subject in one minute, and is not in its buckets yet. Every read adds these in. */
+@Entity('stats_tallies')
+export class Tally extends Counters {
+  /** A product's id, or `SHOP`. */
+  @PrimaryColumn('varchar') subject!: string;
+  @PrimaryColumn('datetime') start!: Date;
+}
+
+@Entity('stats_buckets')
+export class Bucket extends Counters {
+  @PrimaryColumn('varchar') grain!: Grain;
+  @PrimaryColumn('datetime') start!: Date;
+  @PrimaryColumn('varchar') subject!: string;
 }

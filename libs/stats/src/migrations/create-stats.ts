@@ -5,6 +5,8 @@ const COUNTERS = `
   likes BIGINT NOT NULL,
   orders_placed BIGINT NOT NULL,
   orders_paid BIGINT NOT NULL,
+  lines_ordered BIGINT NOT NULL,
+  lines_paid BIGINT NOT NULL,
   units_ordered BIGINT NOT NULL,
   units_paid BIGINT NOT NULL,
   units_cancelled BIGINT NOT NULL,
@@ -13,6 +15,17 @@ const COUNTERS = `
 
 export class CreateStats1798901200000 extends TablesMigration {
   protected readonly tables = {
-    product_totals: `product_id VARCHAR(36) NOT NULL PRIMARY KEY, ${COUNTERS}`,
+    stats_tallies: `
+      subject VARCHAR(36) NOT NULL,
+      start DATETIME NOT NULL,
+      ${COUNTERS},
+      PRIMARY KEY (subject, start)`,
+    stats_buckets: `
+      grain VARCHAR(8) NOT NULL,
+      start DATETIME NOT NULL,
+      subject VARCHAR(36) NOT NULL,
+      ${COUNTERS},
+      PRIMARY KEY (grain, start, subject),
+      KEY by_subject (subject, grain, start)`,
   };
 }
