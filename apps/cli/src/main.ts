@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { auditCommand } from './commands/audit.js';
+import { failuresCommand } from './commands/failures.js';
+import { pipelineCommand } from './commands/pipeline.js';
 import { serveCommand } from './commands/serve.js';
 import { stackCommand } from './commands/stack.js';
+import { staffCommand } from './commands/staff.js';
 import { startCommand } from './commands/start.js';
+import { tokenCommand } from './commands/token.js';
 import { explain } from './explain.js';
 
 // Commands import the server only when they run, so that `--help` is quick.
@@ -10,7 +15,12 @@ const program = new Command('openrun')
   .description('An order backend for shops whose traffic comes in rushes.')
   .addCommand(startCommand)
   .addCommand(stackCommand)
-  .addCommand(serveCommand);
+  .addCommand(serveCommand)
+  .addCommand(auditCommand)
+  .addCommand(pipelineCommand)
+  .addCommand(failuresCommand)
+  .addCommand(staffCommand)
+  .addCommand(tokenCommand);
 
 try {
   await program.parseAsync();

@@ -20,7 +20,9 @@ export class DatabaseSettings extends Settings(
       DATABASE_TLS: z
         .enum(['off', 'verify'])
         .default('off')
-        .describe("`verify` encrypts the connection and checks the server's certificate and name. With `off`, whoever controls the network can read the data and obtain the password."),
+        .describe(
+          "`verify` encrypts the connection and checks the server's certificate and name. With `off`, whoever controls the network can read the data and obtain the password.",
+        ),
       DATABASE_CA_FILE: z
         .string()
         .optional()
