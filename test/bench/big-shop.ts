@@ -19,7 +19,7 @@ export async function startHistory(shop: Shop) {
   const firstSpan = Math.floor(Date.now() / SPAN_MS);
   const sample = await liveOrders(shop);
   const spans = Math.floor(Date.now() / SPAN_MS) - firstSpan + 1;
-  const { query } = shop.database;
+  const query = (statement: string) => shop.database.query(statement);
 
   const prefix = (span: string) => `CONCAT(LPAD(LOWER(HEX(${span})), 8, '0'), '-')`;
   const renamed = (text: string) =>
