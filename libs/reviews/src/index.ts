@@ -1,1 +1,2 @@
+export { ReviewCommented } from './review.events.js';
 export { ReviewsModule } from './reviews.module.js';
