@@ -11,3 +11,4 @@ export { LiveStreams, type LiveStream } from './live-streams.js';
 export { pageOf, pageQuery, toPage, type Page, type PageQuery } from './paging.js';
 export { invalidRequest, notFound, Problem } from './problem.js';
 export { Route } from './route.js';
+export { describeApi } from './openapi.js';

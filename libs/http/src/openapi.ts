@@ -12,7 +12,7 @@ export function serveOpenApi(app: INestApplication): void {
   });
 }
 
-function describeApi(app: INestApplication): OpenAPIObject {
+export function describeApi(app: INestApplication): OpenAPIObject {
   const outline = new DocumentBuilder()
     .setTitle('Openrun')
     .setDescription(
