@@ -38,7 +38,8 @@ export class RefundRecords {
     return this.openings.submit({ refundId, jobId });
   }
 
-  record(due: DueRefund, verdict: RefundVerdict): Promise<void> {
+  /** Resolves to false, and records nothing, if the refund has moved on since it was opened. */
+  record(due: DueRefund, verdict: RefundVerdict): Promise<boolean> {
     return this.closings.submit({ ...due, verdict });
   }
 
@@ -97,15 +98,16 @@ async function openAll(tx: Transaction, openings: Opening[]): Promise<Outcome<Du
   return outcomes;
 }
 
-async function recordAll(tx: Transaction, closings: Closing[]): Promise<void[]> {
+async function recordAll(tx: Transaction, closings: Closing[]): Promise<boolean[]> {
   const refunds = await tx.lock(
     Refund,
     closings.map(({ refund }) => refund.id),
   );
   const outcomes = closings.map((closing) => {
     const refund = refunds.get(closing.refund.id)!;
-    if (refund.status !== 'succeeded' && refund.refusals === closing.refund.refusals)
-      apply(tx, refund, closing);
+    const current = refund.status !== 'succeeded' && refund.refusals === closing.refund.refusals;
+    if (current) apply(tx, refund, closing);
+    return current;
   });
   await tx.upsert(Refund, [...refunds.values()], ['status', 'refusals', 'gatewayCode']);
   return outcomes;

@@ -49,7 +49,7 @@ export class SendRefunds {
     const verdict = await this.gateways.call(payment.gateway, async (gateway, signal) => {
       // Gateways forget idempotency keys, so a repeat looks before it sends.
       const earlier = job.run > 1 ? await gateway.findRefund(repayment, signal) : undefined;
-      signal.throwIfAborted();
+      job.signal.throwIfAborted();
       return earlier ?? gateway.refund(repayment, signal);
     });
 
@@ -57,7 +57,7 @@ export class SendRefunds {
       const ageMs = Date.now() - refund.createdAt.getTime();
       throw new NotYet('The gateway is still making the refund.', Math.min(HOUR_MS, 500 + ageMs / 2));
     }
-    await this.records.record(due, verdict);
+    if (!(await this.records.record(due, verdict))) throw new NotYet('The refund changed meanwhile.', 0);
     if (verdict.status !== 'refused') return;
     throw verdict.transient
       ? new Error(`The gateway cannot refund now (${verdict.code}).`)
