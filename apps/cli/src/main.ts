@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { auditCommand } from './commands/audit.js';
+import { demoCommand } from './commands/demo.js';
 import { failuresCommand } from './commands/failures.js';
 import { pipelineCommand } from './commands/pipeline.js';
 import { serveCommand } from './commands/serve.js';
@@ -14,6 +15,7 @@ import { explain } from './explain.js';
 const program = new Command('openrun')
   .description('An order backend for shops whose traffic comes in rushes.')
   .addCommand(startCommand)
+  .addCommand(demoCommand)
   .addCommand(stackCommand)
   .addCommand(serveCommand)
   .addCommand(auditCommand)

@@ -20,6 +20,8 @@ export type ShopSettings = {
   JWT_SECRET: string;
   PAYMENT_GATEWAY: string;
   OPENRUN_URL: string;
+  /** `true` if the stack runs the database itself, and `false` if it was given one. */
+  PRIVATE_DATABASE: string;
   STAFF_EMAIL: string;
   STAFF_PASSWORD: string;
 };

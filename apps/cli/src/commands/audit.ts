@@ -1,5 +1,5 @@
-import type { AuditReport } from '@openrun/operations';
 import { Command } from 'commander';
+import { describeAudit } from '../operations/describe-audit.js';
 import { JSON_OPTION, print, type Output } from '../operations/print.js';
 import { NAME_THE_TRANSPORT, transportIsKnown } from '../operations/transport-is-known.js';
 import { withShop } from '../with-shop.js';
@@ -13,19 +13,7 @@ export const auditCommand = new Command('audit')
     return withShop(async (app) => {
       const { Audit } = await import('@openrun/operations');
       const report = await app.get(Audit).check(doubt);
-      print(report, output, describe);
+      print(report, output, describeAudit);
       if (!report.ok) process.exitCode = 1;
     });
   });
-
-function describe({ violations, checked, skipped, durationMs }: AuditReport): string[] {
-  return [
-    ...violations.flatMap(({ invariant, rule, rows, truncated }) => [
-      `VIOLATED ${invariant}: ${rule}`,
-      ...rows.map((row) => `  ${JSON.stringify(row)}`),
-      ...(truncated ? ['  and more'] : []),
-    ]),
-    ...skipped.map(({ invariant, reason }) => `Skipped ${invariant}: ${reason}`),
-    `${checked.length} invariants checked in ${durationMs} ms: ${violations.length} violated, ${skipped.length} skipped.`,
-  ];
-}

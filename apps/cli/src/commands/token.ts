@@ -1,5 +1,6 @@
 import type { CallerRole } from '@openrun/http';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
+import { wholeNumberOption } from '../whole-number-option.js';
 
 /** A year. Nothing but a new JWT_SECRET takes a token back. */
 const MAX_TTL_SECONDS = 365 * 86_400;
@@ -15,7 +16,7 @@ export const tokenCommand = new Command('token')
   .description('Print an access token, for scripts and for trying the API')
   .requiredOption('--sub <id>', 'whose token it is; they need no account')
   .addOption(new Option('--role <role>', 'what it may do').choices(['customer', 'staff']).default('customer'))
-  .option('--ttl <seconds>', 'how long it lasts', toSeconds, 3600)
+  .option('--ttl <seconds>', 'how long it lasts', wholeNumberOption(1, MAX_TTL_SECONDS), 3600)
   .option('--json', 'print JSON')
   .action(async ({ sub, role, ttl, json }: Options) => {
     // Other commands get by on a made-up secret, but no server would accept a token signed with one.
@@ -29,9 +30,3 @@ export const tokenCommand = new Command('token')
       console.log(json ? JSON.stringify({ accessToken, expiresIn: ttl, tokenType: 'Bearer' }) : accessToken);
     });
   });
-
-function toSeconds(value: string): number {
-  const seconds = Number(value);
-  if (Number.isInteger(seconds) && seconds >= 1 && seconds <= MAX_TTL_SECONDS) return seconds;
-  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_TTL_SECONDS}.`);
-}

@@ -18,6 +18,7 @@ export async function openShop(stack: Stack): Promise<Tenant> {
   await stack.publish({
     ...settings,
     OPENRUN_URL: server.url,
+    PRIVATE_DATABASE: String(stack.mysql !== undefined),
     STAFF_EMAIL: secrets.staffEmail,
     STAFF_PASSWORD: secrets.staffPassword,
   });
