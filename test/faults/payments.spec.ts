@@ -24,7 +24,10 @@ afterAll(async () => {
 });
 
 /** An order whose payment is held on the way `before` the gateway charges, or `after` it. */
-async function payingCheckout(when: 'before' | 'after', { product = undefined, dropped = false } = {}) {
+async function payingCheckout(
+  when: 'before' | 'after',
+  { product, dropped }: { product?: { id: string }; dropped?: boolean } = {},
+) {
   const order = await checkout(shop, toss, product);
   const key = await order.authorise();
   const held = gate();
@@ -99,9 +102,12 @@ test('cancels that race payments leave no money and no stock behind', async () =
   const races = Array.from({ length: 30 }, async (_, index) => {
     const order = await checkout(shop, toss, product);
     const key = await order.authorise();
+    const heard = gate();
+    heard.open();
+    toss.spoil('charge', key, { before: heard.wait });
     const paying = order.pay(key, shop.instances[1]);
     // Half of the cancels set off with the payment, and half as the gateway hears of it.
-    if (index % 2) await eventually(() => expect(toss.callsTo('charge', key)).toHaveLength(1));
+    if (index % 2) await heard.reached;
     await Promise.all([ok(order.cancel()), paying]);
     return { ...order, key };
   });
