@@ -1,0 +1,9 @@
+import { cancelling } from './cancelling.js';
+import { coupons } from './coupons.js';
+import { fulfilment } from './fulfilment.js';
+import { likes } from './likes.js';
+import { paying } from './paying.js';
+import { placing } from './placing.js';
+
+/** In the order in which a visit passes through them. */
+export const AREAS = [coupons, placing, paying, cancelling, fulfilment, likes];
