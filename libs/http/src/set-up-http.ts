@@ -3,6 +3,7 @@ import { newId, ServedRoles } from '@openrun/database';
 import { log } from '@openrun/telemetry';
 import type { FastifyInstance, FastifyReply, FastifyServerOptions } from 'fastify';
 import { Histogram } from 'prom-client';
+import { connectionDrainer } from './connection-drainer.js';
 import { HttpSettings } from './http.settings.js';
 import { LiveStreams } from './live-streams.js';
 import { serveOpenApi } from './openapi.js';
@@ -64,8 +65,10 @@ export function setUpHttp(app: NestFastifyApplication): void {
       done();
     },
   );
+  const drainConnections = connectionDrainer(fastify.server);
   fastify.addHook('preClose', (done) => {
     app.get(LiveStreams).closeAll();
+    drainConnections();
     done();
   });
 }
