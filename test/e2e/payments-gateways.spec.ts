@@ -1,4 +1,10 @@
-import { checkout, deadRefund, expectBalancedBooks, paidCheckout } from '../support/gateways/checkout.js';
+import {
+  checkout,
+  deadRefund,
+  expectBalancedBooks,
+  paidCheckout,
+  skipPause,
+} from '../support/gateways/checkout.js';
 import { gate } from '../support/gateways/fake-gateway.js';
 import { FakeStripe, stripeError } from '../support/gateways/fake-stripe.js';
 import { FakeToss, tossError } from '../support/gateways/fake-toss.js';
@@ -77,6 +83,55 @@ describe('Toss Payments', () => {
     await ok(order.cancel(1));
     await order.becomes({ refundedTotal: 10_000 });
     expect(toss.books(order.key).refunds).toEqual([10_000]);
+  });
+
+  test('refunds once when a lost call lands after its repeat was turned away', async () => {
+    const order = await paidCheckout(shop, toss);
+    const turnedAway = tossError(403, 'FORBIDDEN_CONSECUTIVE_REQUEST');
+    toss.spoil('refund', order.key, { dropped: true }, { turnedAway });
+    await ok(order.cancel(1));
+    await skipPause(shop, order, () => toss.callsTo('refund', order.key)[0].carryOut());
+
+    await order.becomes({ refundedTotal: 10_000 });
+    expect(toss.books(order.key).refunds).toEqual([10_000]);
+  });
+
+  test('does not take a 200 for a refund unless it shows that refund', async () => {
+    const order = await paidCheckout(shop, toss);
+    toss.spoil('refund', order.key, { turnedAway: { status: 200, body: toss.payments.get(order.key) } });
+    await ok(order.cancel(1));
+
+    await order.becomes({ refundedTotal: 10_000 });
+    expect(toss.books(order.key).refunds).toEqual([10_000]);
+  });
+
+  test('notices a lost charge that lands after its repeat was refused', async () => {
+    const order = await checkout(shop, toss);
+    const key = await order.authorise();
+    const third = gate();
+    const turnedAway = tossError(404, 'NOT_FOUND_PAYMENT_SESSION');
+    toss.spoil('charge', key, { dropped: true }, { turnedAway }, { before: third.wait });
+    expect((await order.pay(key)).status).toBe(202);
+    await eventually(() => expect(toss.callsTo('charge', key)).toHaveLength(3));
+    toss.callsTo('charge', key)[0].carryOut();
+    third.open();
+
+    await order.becomes({ status: 'paid' });
+  });
+
+  test('looks again at a declined payment on a webhook, but never charges it', async () => {
+    const order = await checkout(shop, toss);
+    const key = await order.authorise();
+    toss.spoil('charge', key, { reply: tossError(403, 'REJECT_CARD_COMPANY') });
+    expect((await order.pay(key)).status).toBe(402);
+    await toss.notify(shop, key, { status: 'DONE' });
+    expect(toss.books(key).charged).toBe(0);
+
+    await ok(order.cancel());
+    toss.callsTo('charge', key)[0].carryOut();
+    expect((await toss.notify(shop, key)).status).toBe(200);
+    await order.becomes({ status: 'cancelled', refundedTotal: 30_000 });
+    expect(toss.books(key)).toEqual({ charged: 30_000, refunds: [30_000] });
   });
 
   test('lets the key lapse if the order ends before any call gets through', async () => {
@@ -221,6 +276,7 @@ describe('Stripe', () => {
     const job = await deadRefund(shop, order);
     expect(await order.read()).toMatchObject({ refundedTotal: 0, refunds: [{ status: 'failed' }] });
     await ok(shop.staff.post(`/v1/admin/failures/${job.id}/retry`, {}));
+    await skipPause(shop, order);
     await order.becomes({ refundedTotal: 10_000 });
     await stripe.send(shop, 'refund.failed', refund);
     expect((await order.steps()).slice(3)).toEqual(['refunded', 'refund_failed', 'refunded']);

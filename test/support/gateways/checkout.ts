@@ -47,6 +47,26 @@ export function deadRefund(shop: Shop, order: { payments(): Promise<any[]> }) {
   });
 }
 
+/** Ends the wait that follows a refusal, once the order's only refund has begun it. */
+export async function skipPause(
+  shop: Shop,
+  order: { payments(): Promise<any[]> },
+  meanwhile?: () => unknown,
+) {
+  const [{ id, jobId }] = (await order.payments())[0].refunds;
+  await eventually(async () => {
+    const paused =
+      "SELECT 1 FROM jobs WHERE id = ? AND state = 'PENDING' AND due_at > NOW() + INTERVAL 2 SECOND";
+    expect(await shop.database.query(paused, [jobId])).toHaveLength(1);
+  });
+  meanwhile?.();
+  await shop.database.query(
+    `UPDATE refunds JOIN jobs ON jobs.id = job_id
+     SET refused_at = refused_at - INTERVAL 1 HOUR, due_at = NOW(3) WHERE refunds.id = ?`,
+    [id],
+  );
+}
+
 export async function expectBalancedBooks(shop: Shop) {
   await shop.idle();
   expect(await ok(shop.staff.get('/v1/admin/audit'))).toMatchObject({ ok: true, violations: [] });

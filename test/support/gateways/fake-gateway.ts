@@ -40,6 +40,8 @@ interface Fault {
   before?: () => Promise<unknown>;
   /** The call never arrives. */
   dropped?: boolean;
+  /** An answer from in front of the idempotency keys, such as a rate limiter's. */
+  turnedAway?: Reply;
   /** The gateway's answer, which it keeps under the idempotency key. */
   reply?: Reply;
   /** With `reply`: the call takes effect regardless. */
@@ -117,6 +119,7 @@ export abstract class FakeGateway implements GatewayUnderTest {
     const fault = this.faults.get(`${call.operation} ${call.paymentKey}`)?.shift() ?? {};
     await fault.before?.();
     if (fault.dropped) return BAD_GATEWAY;
+    if (fault.turnedAway) return fault.turnedAway;
 
     const key = call.idempotencyKey;
     const earlier = key && this.replies.get(key);

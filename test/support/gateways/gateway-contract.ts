@@ -1,6 +1,6 @@
 import { ok } from '../client.js';
 import type { Shop } from '../shop.js';
-import { checkout, deadRefund, paidCheckout } from './checkout.js';
+import { checkout, deadRefund, paidCheckout, skipPause } from './checkout.js';
 import { gate, type FakeGateway, type GatewayUnderTest } from './fake-gateway.js';
 
 const UNTOUCHED = { charged: 0, refunds: [] };
@@ -176,6 +176,7 @@ export function remoteGatewayContract(shop: () => Shop, gateway: FakeGateway) {
     const order = await paidCheckout(shop(), gateway);
     gateway.spoil('refund', order.key, { reply: gateway.refusals.transient });
     await ok(order.cancel(1));
+    await skipPause(shop(), order);
 
     await order.becomes({ refundedTotal: 10_000 });
     expect(gateway.books(order.key)).toEqual(REFUNDED_ONCE);
@@ -204,6 +205,7 @@ export function remoteGatewayContract(shop: () => Shop, gateway: FakeGateway) {
     expect(await order.read()).toMatchObject({ refundedTotal: 0, refunds: [{ status: 'failed' }] });
 
     await ok(shop().staff.post(`/v1/admin/failures/${job.id}/retry`, {}));
+    await skipPause(shop(), order);
     await order.becomes({ refundedTotal: 10_000 });
     expect(await order.steps()).toEqual(['placed', 'paid', 'cancelled', 'refund_failed', 'refunded']);
     expect(gateway.books(order.key)).toEqual(REFUNDED_ONCE);

@@ -45,11 +45,14 @@ export class CheckPayments {
   /** "Not charged so far" settles nothing, since the lost call may yet land. So it is either finished or ruled out. */
   async check(attempt: Payment): Promise<void> {
     const [order] = await this.database.find(Order, [attempt.orderId]);
-    const verdict = await this.gateways.call(attempt.gateway, (gateway, signal) =>
-      order?.status === 'pending_payment'
-        ? gateway.confirm(attempt, signal)
-        : gateway.abandon(attempt, signal),
-    );
+    const verdict = await this.gateways.call(attempt.gateway, async (gateway, signal) => {
+      if (attempt.status === 'unknown' && order?.status === 'pending_payment') {
+        const repeat = await gateway.confirm(attempt, signal);
+        // A refusal answers the repeat alone, and says nothing of the call that was lost.
+        if (repeat.status === 'approved' || repeat.decline !== 'refused') return repeat;
+      }
+      return gateway.abandon(attempt, signal);
+    });
     await this.settling.settle({ attempt, verdict });
   }
 

@@ -18,7 +18,10 @@ export class HearGateways {
   /** Throws if the gateway should send the webhook again. */
   async hear(news: PaymentNews): Promise<void> {
     const attempt = news.type === 'changed' ? await this.find(news) : await this.payFor(news);
-    if (attempt?.status !== 'unknown') return;
+    // Toss Payments has no other way to report a charge that was given up for declined.
+    const inDoubt =
+      attempt?.status === 'unknown' || (news.type === 'changed' && attempt?.decline === 'refused');
+    if (!inDoubt) return;
     await this.checking.check(attempt).catch((cause: unknown) => {
       throw new Unavailable('The outcome of the payment is not known yet.', { cause });
     });

@@ -25,6 +25,7 @@ export class CreatePayments1798900500000 extends TablesMigration {
       amount BIGINT NOT NULL,
       status VARCHAR(16) NOT NULL,
       refusals INT NOT NULL,
+      refused_at DATETIME(3) NULL,
       gateway_code VARCHAR(100) NULL,
       job_id VARCHAR(36) NOT NULL,
       created_at DATETIME(3) NOT NULL,

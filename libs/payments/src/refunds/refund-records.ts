@@ -55,7 +55,7 @@ export class RefundRecords {
         verdict: { status: 'refused', code, transient: false },
       });
       refund.jobId = newId();
-      await tx.upsert(Refund, [refund], ['status', 'refusals', 'gatewayCode', 'jobId']);
+      await tx.upsert(Refund, [refund], ['status', 'refusals', 'refusedAt', 'gatewayCode', 'jobId']);
       const failure = { cause: refusal(code), permanent: true };
       await this.jobs.enqueue(tx, RefundJob, [{ ...jobOf(refund), failure }]);
     });
@@ -109,7 +109,7 @@ async function recordAll(tx: Transaction, closings: Closing[]): Promise<boolean[
     if (current) apply(tx, refund, closing);
     return current;
   });
-  await tx.upsert(Refund, [...refunds.values()], ['status', 'refusals', 'gatewayCode']);
+  await tx.upsert(Refund, [...refunds.values()], ['status', 'refusals', 'refusedAt', 'gatewayCode']);
   return outcomes;
 }
 
@@ -117,6 +117,7 @@ function apply(tx: Transaction, refund: Refund, closing: Closing): void {
   const { verdict, payment } = closing;
   if (verdict.status === 'refused') {
     refund.refusals += 1;
+    refund.refusedAt = new Date();
     refund.gatewayCode = verdict.code;
     refund.status = verdict.transient ? 'pending' : 'failed';
   } else refund.status = verdict.status;

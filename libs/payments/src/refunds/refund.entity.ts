@@ -12,6 +12,7 @@ export class Refund {
   @Column('varchar') status!: (typeof REFUND_STATUSES)[number];
   /** How often the gateway has said for certain that it did not refund. */
   @Column('int') refusals!: number;
+  @Column('datetime', { nullable: true }) refusedAt!: Date | null;
   /** The gateway's code for the latest refusal. */
   @Column('varchar', { nullable: true }) gatewayCode!: string | null;
   /** The one job that may send it. */

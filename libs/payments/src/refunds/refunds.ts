@@ -16,7 +16,16 @@ export class Refunds {
     const createdAt = new Date();
     const refunds = requests.map((request): Refund & Traced => {
       const id = newId();
-      return { ...request, id, status: 'pending', refusals: 0, gatewayCode: null, jobId: id, createdAt };
+      return {
+        ...request,
+        id,
+        status: 'pending',
+        refusals: 0,
+        refusedAt: null,
+        gatewayCode: null,
+        jobId: id,
+        createdAt,
+      };
     });
     await tx.insert(Refund, refunds);
     await this.jobs.enqueue(

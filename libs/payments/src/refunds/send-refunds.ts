@@ -21,9 +21,10 @@ export class SendRefunds {
   constructor(
     private readonly gateways: Gateways,
     private readonly records: RefundRecords,
-    { refundsPerSecond, timeoutMs }: PaymentSettings,
+    private readonly settings: PaymentSettings,
     runner: JobRunner,
   ) {
+    const { refundsPerSecond, timeoutMs } = settings;
     this.pace = new Pace(refundsPerSecond);
     const concurrency = Math.min(MAX_CONCURRENCY, refundsPerSecond * SLOW_GATEWAY_SECONDS);
     const longestTurnMs = Math.ceil((concurrency / refundsPerSecond) * 1000);
@@ -39,6 +40,10 @@ export class SendRefunds {
     if (!due) return;
 
     const { refund, payment } = due;
+    // A refusal changes the key, and a lost call under the old one may still be running. It must show up first.
+    const pauseMs = refund.refusedAt ? refund.refusedAt.getTime() + this.settings.timeoutMs - Date.now() : 0;
+    if (pauseMs > 0) throw new NotYet('Waiting for any earlier call to the gateway to end.', pauseMs);
+
     const repayment: Repayment = {
       refundId: refund.id,
       idempotencyKey: idempotencyKeyOf(refund),

@@ -75,7 +75,11 @@ export class TossGateway implements Gateway {
     const { paymentKey, idempotencyKey, amount: cancelAmount, currency } = repayment;
     const body = { cancelReason: reasonOf(idempotencyKey), cancelAmount, currency };
     const answer = await this.api.cancel(paymentKey, body, idempotencyKey, signal);
-    if (!(answer instanceof TossError)) return judgeRefund(answer, repayment) ?? { status: 'succeeded' };
+    if (!(answer instanceof TossError)) {
+      const verdict = judgeRefund(answer, repayment);
+      if (!verdict) throw new NoVerdict('Toss Payments answered 200, but does not list the refund.');
+      return verdict;
+    }
     if (isBusy(answer)) throw answer;
 
     const made = await this.findRefund(repayment, signal);
