@@ -56,6 +56,7 @@ const handled = new Counter({
 @Injectable()
 export class Consumers implements OnModuleDestroy {
   private readonly all = new Map<string, Consumer>();
+  private readonly interests = new Map<string, () => Promise<string[]>>();
 
   constructor(
     private readonly transactions: Transactions,
@@ -81,17 +82,23 @@ export class Consumers implements OnModuleDestroy {
     );
   }
 
+  /** `types` is asked before each batch. The consumer's other events pass unread, with no transaction or inbox row. */
+  narrow(name: string, types: () => Promise<string[]>): void {
+    this.interests.set(name, types);
+  }
+
   onModuleDestroy(): Promise<void> {
     return this.transport.stopConsuming();
   }
 
   private async deliver(consumer: Consumer, messages: Message[]): Promise<void> {
     for (let start = 0; start < messages.length; start += EVENTS_PER_TRANSACTION) {
+      const wanted = await this.wantedNow(consumer);
       const deliveries: Delivery[] = [];
       const unusable: NewJob<ParkedEvent>[] = [];
       for (const message of messages.slice(start, start + EVENTS_PER_TRANSACTION)) {
         try {
-          const event = fromMessage(message, consumer.wanted);
+          const event = fromMessage(message, wanted);
           if (event && !this.inbox.remembers(event)) {
             throw new Error(
               'The event is older than the inbox remembers. Retry it only if it was never applied.',
@@ -105,6 +112,11 @@ export class Consumers implements OnModuleDestroy {
       await this.park(consumer, unusable);
       await this.applyOrSplit(consumer, deliveries);
     }
+  }
+
+  private async wantedNow({ name, wanted }: Consumer): Promise<Consumer['wanted']> {
+    const types = await this.interests.get(name)?.();
+    return types ? new Map([...wanted].filter(([type]) => types.includes(type))) : wanted;
   }
 
   private async applyOrSplit(consumer: Consumer, deliveries: Delivery[]): Promise<void> {

@@ -9,6 +9,8 @@ export interface JobDefinition<Payload = unknown> {
   deadlineMs: number;
   /** The failure that makes it a dead letter. With the default backoff, 20 span about seven hours. */
   maxFailures: number;
+  /** For a kind that most shops never use: the operator's summaries show it only while it has jobs. */
+  unlisted?: boolean;
 }
 
 export interface RunningJob<Payload> {

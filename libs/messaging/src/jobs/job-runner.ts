@@ -36,7 +36,7 @@ export class JobRunner implements OnModuleDestroy {
   }
 
   get kinds(): string[] {
-    return [...this.workers.keys()];
+    return [...this.workers].filter(([, { definition }]) => !definition.unlisted).map(([kind]) => kind);
   }
 
   /** Gives up failed jobs and dead letters for good. Returns those that it changed. */
@@ -69,6 +69,7 @@ export class JobRunner implements OnModuleDestroy {
   }
 
   private async wakeThoseDue(): Promise<void> {
-    for (const kind of await this.store.kindsDue(this.kinds)) this.workers.get(kind)!.routine.wake();
+    for (const kind of await this.store.kindsDue([...this.workers.keys()]))
+      this.workers.get(kind)!.routine.wake();
   }
 }
