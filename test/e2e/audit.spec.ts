@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, ok, Shop } from '../support/index.js';
+import { eventually, ok, Shop, writeToOutbox } from '../support/index.js';
 
 let shop: Shop;
 let product: { id: string };
@@ -111,16 +111,15 @@ test('while a consumer is behind, stats are skipped, and locked rows delay nothi
 });
 
 test('a parked event shows its bytes, and stats are skipped until it is discarded', async () => {
-  await shop.database.query(
-    `INSERT INTO outbox (lane, event_id, type, topic, event_key, time, data)
-     VALUES (0, UUID(), 'product.ordered', 'products', 'broken', UTC_TIMESTAMP(3), '{"상품":')`,
-  );
+  await writeToOutbox(shop.database, [
+    { type: 'product.ordered', topic: 'products', key: 'broken', data: { 상품: 1 } },
+  ]);
   await shop.idle();
 
   const { items } = await ok(shop.staff.get('/v1/admin/failures?kind=parked_event'));
   expect(await ok(shop.staff.get(`/v1/admin/failures/${items[0].id}`))).toMatchObject({
     state: 'DEAD_LETTER',
-    valueText: '{"상품":',
+    valueText: '{"상품":1}',
   });
   expect((await audit()).skipped[0].reason).toContain('Parked');
 

@@ -6,12 +6,9 @@ beforeAll(async () => {
   shop = await Shop.prepare({ SHIPPING_FEE: 3000, CLAIM_WINDOW_DAYS: 7 });
   await Promise.all([shop.addInstance(), shop.addInstance({}, { roles: 'api' })]);
   // The relay deletes what it has sent, so the tests read a copy.
+  await shop.database.query('CREATE TABLE published (id BIGINT, events MEDIUMTEXT)');
   await shop.database.query(
-    'CREATE TABLE published (id BIGINT, type TEXT, topic TEXT, event_key TEXT, data TEXT)',
-  );
-  await shop.database.query(
-    `CREATE TRIGGER copy_events AFTER INSERT ON outbox FOR EACH ROW
-     INSERT INTO published VALUES (NEW.id, NEW.type, NEW.topic, NEW.event_key, NEW.data)`,
+    'CREATE TRIGGER copy_events AFTER INSERT ON outbox FOR EACH ROW INSERT INTO published VALUES (NEW.id, NEW.events)',
   );
 });
 afterAll(() => shop.close());
@@ -52,12 +49,13 @@ async function placed(quantity = 3, stock = 10) {
       (await ok(buyer.get(`${path}/timeline`))).items.filter(({ type }) => type !== 'refunded'),
     events: async () => {
       const rows = await shop.database.query(
-        "SELECT type, data FROM published WHERE topic = 'orders' AND event_key = ? ORDER BY id",
+        'SELECT events FROM published WHERE INSTR(events, ?) ORDER BY id',
         [id],
       );
       return rows
-        .filter(({ type }) => /^(order|claim)\./.test(type))
-        .map(({ type, data }) => [type, JSON.parse(data)]);
+        .flatMap(({ events }) => JSON.parse(events))
+        .filter(({ topic, key, type }) => topic === 'orders' && key === id && /^(order|claim)\./.test(type))
+        .map(({ type, data }) => [type, data]);
     },
     ship: (count?: number, staff = shop.staff, key?: string) =>
       staff.post(`/v1/admin/orders/${id}/shipments`, { ...TRACKING, items: units(count) }, { key }),

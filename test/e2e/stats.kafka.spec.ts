@@ -112,9 +112,9 @@ test('each real change is one CloudEvent, and all of a product is on one partiti
 });
 
 test('views reach a topic of their own, summed, without touching the outbox', async () => {
-  await shop.database.query('CREATE TABLE outbox_writes (type VARCHAR(64))');
+  await shop.database.query('CREATE TABLE outbox_writes (events MEDIUMTEXT)');
   await shop.database.query(
-    'CREATE TRIGGER note AFTER INSERT ON outbox FOR EACH ROW INSERT INTO outbox_writes VALUES (NEW.type)',
+    'CREATE TRIGGER note AFTER INSERT ON outbox FOR EACH ROW INSERT INTO outbox_writes VALUES (NEW.events)',
   );
   await Promise.all(
     Array.from({ length: 60 }, () => ok(shop.anonymous.get(`/v1/products/${products[0].id}`))),

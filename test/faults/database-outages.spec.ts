@@ -1,4 +1,4 @@
-import { Retention } from '@openrun/database';
+import { firstIdAt, Retention } from '@openrun/database';
 import { eventually, ok, Shop, type Answer } from '../support/index.js';
 import { expectCount, range, Rig } from '../support/rig.js';
 import { TcpProxy } from '../support/tcp-proxy.js';
@@ -122,8 +122,9 @@ test('100,000 old inbox and job rows are purged under load, and nothing pending 
   await addJobs("'recent'", 'SENT', 'NOW() - INTERVAL 13 DAY');
   await addJobs('n', 'SENT', old, numbers);
   // Older than the topic's retention, and so still needed for a week.
-  await shop.database.query("INSERT INTO inbox VALUES ('aged', 'recent', NOW() - INTERVAL 8 DAY)");
-  await shop.database.query(`INSERT INTO inbox SELECT 'aged', n, ${old} FROM ${numbers}`);
+  await shop.database.query("INSERT INTO inbox VALUES ('0', 'aged', NOW() - INTERVAL 8 DAY)");
+  const oldId = `CONCAT('${firstIdAt(Date.now() - 30 * 86_400_000)}', n)`;
+  await shop.database.query(`INSERT INTO inbox SELECT ${oldId}, 'aged', ${old} FROM ${numbers}`);
 
   const product = await shop.addProduct({ stock: 100_000 });
   const buyers = keepDoing(() => ok(newOrder(shop, product)()));

@@ -1,6 +1,6 @@
 import { jest } from '@jest/globals';
 import { Database } from '@openrun/database';
-import { Transport } from '@openrun/messaging';
+import { Outbox, Transport } from '@openrun/messaging';
 import { eventually } from '../support/eventually.js';
 import { expectCount, expectEffects, gate, notes, Rig } from '../support/rig.js';
 import { TcpProxy } from '../support/tcp-proxy.js';
@@ -38,7 +38,7 @@ test('a relay that lost its lanes during a send cannot settle, and its late send
     const settling = execute.mock.calls.findLastIndex(([statement]) => statement.startsWith('DELETE outbox'));
     await execute.mock.results[settling].value;
   });
-  const unsettled = await stale.count('outbox');
+  const { pending: unsettled } = await stale.get(Outbox).backlog();
   successorSend.release();
 
   await expectCount(stale, 'outbox', 0);

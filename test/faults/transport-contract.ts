@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
-import { databaseTime, newId, Unavailable } from '@openrun/database';
+import { newId, Unavailable } from '@openrun/database';
 import { Consumes, Jobs, LossyEvents, PermanentFailure, Transport } from '@openrun/messaging';
 import { eventually } from '../support/eventually.js';
+import { writeToOutbox } from '../support/outbox.js';
 import {
   expectCount,
   expectDrained,
@@ -74,10 +75,9 @@ export function describeTransport(EVENT_TRANSPORT: 'direct' | 'kafka') {
     test('delivers an event that commits after a later outbox id was relayed', async () => {
       const slow = await rig.database.pool.getConnection();
       await slow.query('BEGIN');
-      await slow.query(
-        "INSERT INTO outbox (lane, event_id, type, topic, event_key, time, data) VALUES (0, ?, ?, 'notes', 'slow', ?, ?)",
-        [newId(), Noted.type, databaseTime(), JSON.stringify({ key: 'slow', n: 0 })],
-      );
+      await writeToOutbox(slow, [
+        { type: Noted.type, topic: 'notes', key: 'slow', data: { key: 'slow', n: 0 } },
+      ]);
       await rig.publish(notes('quick', 1));
       await expectEffects(rig, 'quick', 1);
       await expectCount(rig, 'outbox', 0);

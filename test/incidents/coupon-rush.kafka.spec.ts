@@ -129,7 +129,8 @@ test('requests accepted while Kafka is down are decided in order, after a close 
   // Only each campaign's last event goes out. The others follow once everything is decided.
   await shop.database.query('CREATE TABLE late LIKE outbox');
   await shop.database.query(
-    'INSERT INTO late SELECT * FROM outbox WHERE id NOT IN (SELECT MAX(id) FROM outbox GROUP BY event_key)',
+    `INSERT INTO late SELECT * FROM outbox
+     WHERE id NOT IN (SELECT MAX(outbox.id) FROM outbox JOIN coupon_campaigns AS c ON INSTR(events, c.id) GROUP BY c.id)`,
   );
   await shop.database.query('DELETE FROM outbox WHERE id IN (SELECT id FROM late)');
   await shop.addInstance();

@@ -1,5 +1,6 @@
 import { jest } from '@jest/globals';
 import { Database, Pools } from '@openrun/database';
+import { Outbox } from '@openrun/messaging';
 import { eventually } from '../support/eventually.js';
 import { counted, expectCount, expectEffects, gate, notes, range, Rig } from '../support/rig.js';
 
@@ -47,7 +48,7 @@ test('while settling fails, the relay retries the settling and does not resend t
     const tries = execute.mock.calls.filter(([statement]) => statement.startsWith('DELETE outbox'));
     expect(tries.length).toBeGreaterThanOrEqual(4);
   });
-  expect(await rig.count('outbox')).toBe(1000);
+  expect(await rig.get(Outbox).backlog()).toMatchObject({ pending: 1000 });
 
   await rig.database.query('DROP TRIGGER no_settling');
   await expectCount(rig, 'outbox', 0);

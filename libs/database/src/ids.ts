@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 
 const LAST_IN_MILLISECOND = 0xfff;
 let millisecond = 0;
+let prefix = '';
 let counter = 0;
 
 /**
@@ -13,10 +14,16 @@ export function newId(): string {
   const now = Date.now();
   if (now > millisecond || counter === LAST_IN_MILLISECOND) {
     millisecond = Math.max(now, millisecond + 1);
+    prefix = firstIdAt(millisecond);
     counter = 0;
   } else {
     counter += 1;
   }
-  const time = millisecond.toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-${(0x7000 + counter).toString(16)}${randomUUID().slice(18)}`;
+  return `${prefix}-${(0x7000 + counter).toString(16)}${randomUUID().slice(18)}`;
+}
+
+/** Sorts after every id that was made before this time, and before every other. */
+export function firstIdAt(milliseconds: number): string {
+  const time = milliseconds.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}`;
 }

@@ -7,6 +7,8 @@ interface Rule {
   table: string;
   /** Picks rows older than the cut-off `?`, through an index: `created_at < ?`. */
   where: string;
+  /** For a condition that takes other parameters than the cut-off alone. */
+  parameters?: (cutoff: Date) => unknown[];
   keepMs: number;
 }
 
@@ -36,11 +38,12 @@ export class Retention {
   /** Deletes one batch under each rule, and tells whether more is left. */
   async purgeBatch(): Promise<boolean> {
     let more = false;
-    for (const { table, where, keepMs } of this.rules) {
+    for (const { table, where, parameters, keepMs } of this.rules) {
       const cutoff = new Date(Date.now() - keepMs);
-      const deleted = await this.database.execute(`DELETE FROM ${table} WHERE ${where} LIMIT ${BATCH}`, [
-        cutoff,
-      ]);
+      const deleted = await this.database.execute(
+        `DELETE FROM ${table} WHERE ${where} LIMIT ${BATCH}`,
+        parameters?.(cutoff) ?? [cutoff],
+      );
       more ||= deleted === BATCH;
     }
     return more;

@@ -1,41 +1,35 @@
 import type { EventDefinition, ShopEvent } from '@openrun/database';
+import type { Traced } from '@openrun/telemetry';
 import type { Message } from './transport.js';
 
-/** An event with its data already written as JSON, as the outbox stores it. */
-export interface SealedEvent {
-  eventId: string;
+/** An event as plain JSON, which is how the outbox stores it. */
+export interface SealedEvent extends Traced {
+  id: string;
   type: string;
   topic: string;
-  eventKey: string;
-  time: Date;
-  traceparent: string | null;
-  data: string;
+  key: string;
+  /** In milliseconds since 1970. */
+  time: number;
+  data: unknown;
 }
 
 export function seal({ id, definition, time, traceparent, data }: ShopEvent): SealedEvent {
-  return {
-    eventId: id,
-    type: definition.type,
-    topic: definition.topic!,
-    eventKey: definition.key(data),
-    time,
-    traceparent: traceparent ?? null,
-    data: JSON.stringify(data),
-  };
+  const { type, topic } = definition;
+  return { id, type, topic: topic!, key: definition.key(data), time: time.getTime(), traceparent, data };
 }
 
 /** CloudEvents 1.0 in binary mode: the attributes are headers, and the value is the data alone. */
-export function toMessage({ eventId, type, topic, eventKey, time, traceparent, data }: SealedEvent): Message {
+export function toMessage({ id, type, topic, key, time, traceparent, data }: SealedEvent): Message {
   const headers: Message['headers'] = {
     ce_specversion: '1.0',
-    ce_id: eventId,
+    ce_id: id,
     ce_source: 'openrun',
     ce_type: type,
-    ce_time: time.toISOString(),
+    ce_time: new Date(time).toISOString(),
     'content-type': 'application/json',
   };
   if (traceparent) headers.traceparent = traceparent;
-  return { topic, key: eventKey, headers, value: data };
+  return { topic, key, headers, value: JSON.stringify(data) };
 }
 
 /** Undefined for an event of a type that is not wanted, or not known to this version. Throws for a broken message. */

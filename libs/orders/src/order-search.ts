@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '@openrun/database';
+import { Database, firstIdAt } from '@openrun/database';
 import { notFound, toPage, type Page } from '@openrun/http';
 import type { OrderView } from './order-view.js';
 import { Order, TimelineEntry, type OrderWithLines } from './order.entities.js';
@@ -71,11 +71,7 @@ function filtersOf({ status, customerId, productId, from, to, cursor }: OrderQue
   if (status)
     filters.set(status === 'pending_payment' ? 'status = ?' : 'status = ? AND expires_at IS NULL', status);
   // An id begins with a time just after its order's, so the primary key serves as the index on time.
-  if (from) filters.set('created_at >= ?', from).set('id >= ?', idPrefixAt(from.getTime()));
-  if (to) filters.set('created_at < ?', to).set('id <= ?', idPrefixAt(to.getTime() + 60_000));
+  if (from) filters.set('created_at >= ?', from).set('id >= ?', firstIdAt(from.getTime()));
+  if (to) filters.set('created_at < ?', to).set('id <= ?', firstIdAt(to.getTime() + 60_000));
   return filters;
-}
-
-function idPrefixAt(milliseconds: number): string {
-  return milliseconds.toString(16).padStart(12, '0').replace(/^.{8}/, '$&-');
 }

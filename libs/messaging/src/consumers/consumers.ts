@@ -139,9 +139,12 @@ export class Consumers implements OnModuleDestroy {
   }
 
   private async apply({ name, apply }: Consumer, events: ShopEvent[]): Promise<void> {
+    let attempts = 0;
     const applied = await inSpans(`consume ${name}`, events, () =>
       this.transactions.run(async (tx) => {
-        const fresh = await this.inbox.admit(tx, name, events);
+        // Repeats are rare, so the first attempt does not look for them. The inbox's key refuses it if there are any.
+        const fresh = (attempts += 1) === 1 ? events : await this.inbox.unseen(tx, name, events);
+        await this.inbox.record(tx, name, fresh);
         if (fresh.length > 0) await apply(tx, fresh);
         return fresh.length;
       }),

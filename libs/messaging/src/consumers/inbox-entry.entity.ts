@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('inbox')
 export class InboxEntry {
-  @PrimaryColumn('varchar') consumer!: string;
   @PrimaryColumn('varchar') eventId!: string;
+  @PrimaryColumn('varchar') consumer!: string;
   @Column('datetime') handledAt!: Date;
 }

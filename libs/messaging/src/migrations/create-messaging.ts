@@ -7,17 +7,14 @@ export class CreateMessaging1798900100000 extends TablesMigration {
     outbox: `
       id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
       lane INT NOT NULL,
-      event_id VARCHAR(36) NOT NULL,
-      type VARCHAR(64) NOT NULL,
-      topic VARCHAR(64) NOT NULL,
-      event_key VARCHAR(255) NOT NULL,
       time DATETIME(3) NOT NULL,
-      traceparent VARCHAR(255) NULL,
-      data MEDIUMTEXT NOT NULL`,
+      event_count INT NOT NULL,
+      events MEDIUMTEXT NOT NULL,
+      held_under VARCHAR(40) NULL`,
     outbox_held_keys: `
       topic VARCHAR(64) NOT NULL,
       event_key VARCHAR(255) NOT NULL,
-      outbox_id BIGINT NOT NULL,
+      event_id VARCHAR(36) NOT NULL,
       PRIMARY KEY (topic, event_key)`,
     relay_leases: `
       id VARCHAR(36) NOT NULL PRIMARY KEY,
@@ -27,11 +24,10 @@ export class CreateMessaging1798900100000 extends TablesMigration {
       owner VARCHAR(36) NULL,
       epoch INT NOT NULL`,
     inbox: `
-      consumer VARCHAR(64) NOT NULL,
       event_id VARCHAR(64) NOT NULL,
+      consumer VARCHAR(64) NOT NULL,
       handled_at DATETIME(3) NOT NULL,
-      PRIMARY KEY (consumer, event_id),
-      KEY by_age (handled_at)`,
+      PRIMARY KEY (event_id, consumer)`,
     jobs: `
       id VARCHAR(64) NOT NULL PRIMARY KEY,
       kind VARCHAR(64) NOT NULL,

@@ -1,22 +1,21 @@
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { SealedEvent } from '../cloud-events.js';
 
 /** Part of the stored format: changing it would put a key's waiting events in two lanes. */
 export const LANE_COUNT = 16;
 
-/** An event that is committed and not yet acknowledged by the broker. */
+/** Events of one transaction and one lane that the broker has not yet acknowledged. */
 @Entity('outbox')
-export class OutboxRow implements SealedEvent {
+export class OutboxRow {
   /** A string once past 2^53. */
   @PrimaryGeneratedColumn({ type: 'bigint' }) id!: number | string;
   @Column('int') lane!: number;
-  @Column('varchar') eventId!: string;
-  @Column('varchar') type!: string;
-  @Column('varchar') topic!: string;
-  @Column('varchar') eventKey!: string;
+  /** That of the first event. */
   @Column('datetime') time!: Date;
-  @Column('varchar', { nullable: true }) traceparent!: string | null;
-  @Column('mediumtext') data!: string;
+  @Column('int') eventCount!: number;
+  /** A JSON array of sealed events, in the order in which they were published. */
+  @Column('mediumtext') events!: string;
+  /** Set when all its events wait behind held keys: the `HeldKeys.digest` under which that is so. */
+  @Column('varchar', { nullable: true }) heldUnder!: string | null;
 }
 
 /** A key whose oldest event the broker refuses. Its later events wait behind that one. */
@@ -24,7 +23,7 @@ export class OutboxRow implements SealedEvent {
 export class HeldKey {
   @PrimaryColumn('varchar') topic!: string;
   @PrimaryColumn('varchar') eventKey!: string;
-  @Column('bigint') outboxId!: number | string;
+  @Column('varchar') eventId!: string;
 }
 
 /** A relay's sign of life. Its lanes are its own until this expires. */

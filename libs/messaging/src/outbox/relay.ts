@@ -13,16 +13,18 @@ import {
 } from '@openrun/database';
 import { inSpans, log } from '@openrun/telemetry';
 import { Counter, Histogram } from 'prom-client';
-import { toMessage } from '../cloud-events.js';
+import { toMessage, type SealedEvent } from '../cloud-events.js';
 import { Transport, Unsendable } from '../transport.js';
 import { HeldKeys } from './held-keys.js';
 import { Lanes, type Holding } from './lanes.js';
 import { OutboxRow } from './outbox.entities.js';
+import { unpack } from './packing.js';
 
-const BATCH_ROWS = 2000;
+const BATCH_ROWS = { least: 64, most: 1000 };
 /** Under the 1 MB that a broker takes for one partition by default. */
 const BATCH_BYTES = 900_000;
-const HEADER_BYTES = 250;
+/** What the headers' names add to an event as it is stored. */
+const HEADER_BYTES = 80;
 const RETRY_MS = 500;
 
 const sends = new Counter({
@@ -39,14 +41,24 @@ const delaySeconds = new Histogram({
   buckets: [0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.1, 0.25, 1, 10, 60],
 });
 
+interface Batch {
+  holding: Holding;
+  rows: Map<OutboxRow, SealedEvent[]>;
+  /** The events that were not sent because their key is held. */
+  heldBack: Set<SealedEvent>;
+}
+
+const FENCED = `outbox FORCE INDEX (PRIMARY) STRAIGHT_JOIN relay_lanes
+  ON relay_lanes.lane = outbox.lane AND (relay_lanes.lane, relay_lanes.epoch) IN (?)`;
+
 /** Moves events from the outbox to the transport: read, send, settle. No transaction is open while it sends. */
 @Injectable()
 export class Relay implements BeforeApplicationShutdown {
   private readonly renewal = this.routines.create('relay', 'relay lease', () => this.lanes.renew());
   private readonly pump = this.routines.create('relay', 'relay', () => this.step());
-  /** Acknowledged rows that are still in the outbox. Nothing more is read until they are gone. */
-  private unsettled: { ids: bigint[]; holding: Holding } | undefined;
-  private rowLimit = BATCH_ROWS;
+  /** A batch that is acknowledged and still in the outbox. Nothing more is read until it is settled. */
+  private unsettled: Batch | undefined;
+  private rowLimit = BATCH_ROWS.least;
   private lastFoundAt = 0;
   private pausedUntil = 0;
 
@@ -92,8 +104,13 @@ export class Relay implements BeforeApplicationShutdown {
       if (rows.length === 0) return await this.linger();
 
       this.lastFoundAt = performance.now();
-      this.unsettled = { ids: [], holding };
-      await this.send(rows, this.unsettled);
+      const batch: Batch = {
+        holding,
+        rows: new Map(rows.map((row) => [row, unpack(row)])),
+        heldBack: new Set(),
+      };
+      await this.send([...batch.rows.values()].flat(), batch);
+      this.unsettled = batch;
       await this.settle();
       return true;
     } catch (error) {
@@ -112,59 +129,74 @@ export class Relay implements BeforeApplicationShutdown {
   /** Ids commit out of order, so it reads the oldest rows that are still there and never resumes from an id. */
   private async read(holding: Holding): Promise<OutboxRow[]> {
     if (holding.length === 0) return [];
+    await this.heldKeys.refresh(holding);
     const rows = await this.database.select(
       OutboxRow,
-      `FORCE INDEX (PRIMARY)
-       WHERE lane IN (?) AND (topic, event_key) NOT IN (SELECT topic, event_key FROM outbox_held_keys)
-       ORDER BY id LIMIT ?`,
-      [holding.map(([lane]) => lane), this.rowLimit],
+      'FORCE INDEX (PRIMARY) WHERE lane IN (?) AND NOT held_under <=> ? ORDER BY id LIMIT ?',
+      [holding.map(([lane]) => lane), this.heldKeys.digest, this.rowLimit],
     );
     let bytes = 0;
     const overflow = rows.findIndex(
-      ({ data }) => (bytes += Buffer.byteLength(data) + HEADER_BYTES) > BATCH_BYTES,
+      ({ events, eventCount }) =>
+        (bytes += Buffer.byteLength(events) + eventCount * HEADER_BYTES) > BATCH_BYTES,
     );
-    // Large events make for short batches; then there is no point in reading many more than will fit.
-    this.rowLimit = Math.min(BATCH_ROWS, overflow === -1 ? this.rowLimit * 2 : overflow + 1);
+    // Rows differ a thousandfold in size, so the limit follows the number that has just filled a batch.
+    const { least, most } = BATCH_ROWS;
+    this.rowLimit = overflow === -1 ? Math.min(most, Math.max(least, rows.length * 2)) : overflow + 1;
     return overflow === -1 ? rows : rows.slice(0, Math.max(1, overflow));
   }
 
-  /** Resolves to false once it has held back a key. It stops there, as later rows may share that key. */
-  private async send(rows: OutboxRow[], acknowledged: { ids: bigint[]; holding: Holding }): Promise<boolean> {
+  /** What the broker refuses is halved until one event is left, whose key is then held. */
+  private async send(candidates: SealedEvent[], batch: Batch): Promise<void> {
+    for (const event of candidates) if (this.heldKeys.blocks(event)) batch.heldBack.add(event);
+    const events = candidates.filter((event) => !batch.heldBack.has(event));
+    if (events.length === 0) return;
     try {
-      sends.inc(rows.length);
-      await inSpans('relay', rows, () => this.transport.send(rows.map(toMessage)));
+      sends.inc(events.length);
+      await inSpans('relay', events, () => this.transport.send(events.map(toMessage)));
     } catch (error) {
       if (!(error instanceof Unsendable)) throw error;
-      if (rows.length === 1) {
-        await this.heldKeys.hold(rows[0]!, error, acknowledged.holding);
-        return false;
+      if (events.length === 1) {
+        const [row] = [...batch.rows].find(([, its]) => its.includes(events[0]!))!;
+        await this.heldKeys.hold(events[0]!, row, error, batch.holding);
       }
-      const half = Math.ceil(rows.length / 2);
-      return (
-        (await this.send(rows.slice(0, half), acknowledged)) && this.send(rows.slice(half), acknowledged)
-      );
+      const half = Math.floor(events.length / 2);
+      await this.send(events.slice(0, half), batch);
+      return this.send(events.slice(half), batch);
     }
     const now = Date.now();
-    for (const { id, time } of rows) {
-      acknowledged.ids.push(BigInt(id));
-      delaySeconds.observe((now - time.getTime()) / 1000);
-    }
-    return true;
+    for (const { time } of events) delaySeconds.observe((now - time) / 1000);
   }
 
+  /** Deletes the rows that were sent whole, and leaves in the others just what was held back. */
   private async settle(): Promise<void> {
-    if (!this.unsettled?.ids.length) return;
-    const { ids, holding } = this.unsettled;
-    const deleted = await this.database.execute(
-      `DELETE outbox FROM outbox FORCE INDEX (PRIMARY) STRAIGHT_JOIN relay_lanes ON relay_lanes.lane = outbox.lane
-       WHERE outbox.id IN (?) AND (relay_lanes.lane, relay_lanes.epoch) IN (?)`,
-      [ids, holding],
-    );
-    this.unsettled = undefined;
-    settled.inc(deleted);
-    if (deleted < ids.length) {
-      log.warn({ refused: ids.length - deleted }, 'Another relay has taken over lanes of this one');
-      this.lanes.forget();
+    if (!this.unsettled) return;
+    const { rows, holding, heldBack } = this.unsettled;
+    const sent: bigint[] = [];
+    let changed = 0;
+    let eventCount = 0;
+    for (const [row, events] of rows) {
+      const rest = events.filter((event) => heldBack.has(event));
+      eventCount += events.length - rest.length;
+      if (rest.length === 0) sent.push(BigInt(row.id));
+      else changed += await this.keep(row, rest, holding);
     }
+    if (sent.length > 0) {
+      const remove = `DELETE outbox FROM ${FENCED} WHERE outbox.id IN (?)`;
+      changed += await this.database.execute(remove, [holding, sent]);
+    }
+    this.unsettled = undefined;
+
+    if (changed === rows.size) return settled.inc(eventCount);
+    log.warn({ refused: rows.size - changed }, 'Another relay has taken over lanes of this one');
+    this.lanes.forget();
+  }
+
+  /** The count tells whether staff have discarded one of the row's events since it was read. */
+  private keep({ id, eventCount }: OutboxRow, rest: SealedEvent[], holding: Holding): Promise<number> {
+    return this.database.execute(
+      `UPDATE ${FENCED} SET events = ?, event_count = ?, held_under = ? WHERE id = ? AND event_count = ?`,
+      [holding, JSON.stringify(rest), rest.length, this.heldKeys.digest, BigInt(id), eventCount],
+    );
   }
 }
