@@ -353,8 +353,10 @@ test('the audit passes, and names each figure that is then falsified', async () 
     });
   expect(await broken()).toEqual([]);
 
+  // Only old buckets, since filing may add one for the current hour at any moment.
+  const old = new Date(Date.now() - 2 * HOUR);
   const falsify = (grain: string, change: string) =>
-    shop.database.query(`UPDATE stats_buckets SET ${change} WHERE grain = ?`, [grain]);
+    shop.database.query(`UPDATE stats_buckets SET ${change} WHERE grain = ? AND start < ?`, [grain, old]);
   await falsify('hour', 'views = views + 1');
   expect(await broken()).toEqual(['stats_hours_add_up', 'stats_minutes_add_up']);
   await falsify('hour', 'views = views - 1');
