@@ -7,6 +7,7 @@ export interface SettingDescription {
   description: string;
   required: boolean;
   default: unknown;
+  schema: z.ZodType;
 }
 
 export class SettingsError extends Error {
@@ -44,7 +45,8 @@ export function describeSettings(): SettingDescription[] {
   return declared.flatMap((schema) =>
     Object.entries<z.ZodType>(schema.shape).map(([name, setting]) => {
       const unset = setting.safeParse(undefined);
-      return { name, description: setting.description ?? '', required: !unset.success, default: unset.data };
+      const description = setting.description ?? '';
+      return { name, description, required: !unset.success, default: unset.data, schema: setting };
     }),
   );
 }
