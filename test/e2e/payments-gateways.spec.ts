@@ -306,13 +306,27 @@ describe('Stripe', () => {
 
 test("refunds on the gateway that charged, and waits for staff while that gateway's keys are missing", async () => {
   const order = paidOnToss;
-  await ok(order.cancel());
+  await ok(order.cancel(1));
   const job = await deadRefund(shop, order);
   expect(JSON.stringify(job)).toContain('made with toss');
 
-  await switchTo('stripe', { ...stripe.settings, ...toss.settings });
+  await switchTo('stripe', { ...stripe.settings, ...toss.settings, PAYMENT_TIMEOUT_MS: 2500 });
   await ok(shop.staff.post(`/v1/admin/failures/${job.id}/retry`, {}));
-  await order.becomes({ refundedTotal: 30_000 });
-  expect(toss.books(order.key).refunds).toEqual([30_000]);
+  await order.becomes({ refundedTotal: 10_000 });
+  expect(toss.books(order.key).refunds).toEqual([10_000]);
   expect(stripe.calls.filter(({ paymentKey }) => paymentKey === order.key)).toEqual([]);
+});
+
+test('stops waiting for a gateway that never answers, and finds out what it did', async () => {
+  const order = await checkout(shop, stripe);
+  const key = await order.authorise();
+  stripe.spoil('charge', key, { after: gate().wait });
+  toss.spoil('refund', paidOnToss.key, { after: gate().wait });
+  await ok(paidOnToss.cancel());
+  await ok(order.pay(key));
+
+  await order.becomes({ status: 'paid' });
+  await paidOnToss.becomes({ refundedTotal: 30_000 });
+  expect(stripe.books(key)).toEqual({ charged: 30_000, refunds: [] });
+  expect(toss.books(paidOnToss.key).refunds).toEqual([10_000, 20_000]);
 });
