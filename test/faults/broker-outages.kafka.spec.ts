@@ -19,6 +19,7 @@ let dir: string;
 let kafka: KafkaCluster;
 let certificates: Awaited<ReturnType<typeof createCertificates>>;
 let securePort: number;
+let firstShop: Shop;
 
 beforeAll(async () => {
   dir = await mkdtemp(join(tmpdir(), 'openrun-broker-'));
@@ -44,6 +45,7 @@ beforeAll(async () => {
         'org.apache.kafka.common.security.scram.ScramLoginModule required;',
     }),
   });
+  firstShop = await keep(Shop.open(through(proxies.FROZEN)));
 }, 240_000);
 
 afterAll(async () => {
@@ -58,6 +60,9 @@ async function keep<T extends Shop | Rig>(opening: Promise<T>) {
 }
 
 const through = ({ port }: TcpProxy) => ({ EVENT_TRANSPORT: 'kafka', KAFKA_BROKERS: `127.0.0.1:${port}` });
+
+const warningsOf = ({ instances }: Shop) =>
+  instances[0].log.filter((line) => /"level":"(warn|error)"/.test(line));
 
 test.concurrent(
   'with Kafka down at start-up, then for a minute, the shop is ready, takes orders and coupon requests, and drains',
@@ -80,6 +85,7 @@ test.concurrent(
 
     await buyers.more(5);
     expect(await pipeline()).toMatchObject({ brokerReachable: false, deadLetters: 0 });
+    await eventually(() => expect(warningsOf(shop).join()).toContain('A consumer lost Kafka'));
     proxy.up();
     await eventually(async () => expect(await shop.database.query('SELECT 1 FROM coupons')).not.toEqual([]));
 
@@ -100,12 +106,13 @@ test.concurrent(
 );
 
 test.concurrent(
-  'SIGTERM ends in exit 0 while Kafka is frozen, and the events stay in the outbox',
+  'a first start on a new broker logs no warning, and SIGTERM ends in exit 0 while Kafka is frozen',
   async () => {
-    const shop = await keep(Shop.open(through(proxies.FROZEN)));
+    const shop = firstShop;
     const product = await shop.addProduct();
     await ok(newOrder(shop, product)());
     await expectSold(shop, product, 1);
+    expect(warningsOf(shop)).toEqual([]);
 
     proxies.FROZEN.freeze();
     await ok(newOrder(shop, product)());

@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { DatabaseModule, ServedRoles } from '@openrun/database';
+import { Database, DatabaseModule, ServedRoles } from '@openrun/database';
 import { BatchServer } from './consumers/batch-server.js';
 import { Consumers } from './consumers/consumers.js';
 import { InboxEntry } from './consumers/inbox-entry.entity.js';
@@ -9,6 +9,7 @@ import { JobRunner } from './jobs/job-runner.js';
 import { Job } from './jobs/job.entity.js';
 import { Jobs } from './jobs/jobs.js';
 import { JobsStore } from './jobs/jobs.store.js';
+import { KafkaMark } from './kafka/kafka-mark.entity.js';
 import { KafkaTransport } from './kafka/kafka-transport.js';
 import { LossyEvents } from './lossy-events.js';
 import { MessagingSettings } from './messaging.settings.js';
@@ -26,7 +27,7 @@ const exported = [MessagingSettings, Outbox, LossyEvents, Consumers, BatchServer
 @Module({
   imports: [
     DatabaseModule.forFeature({
-      entities: [OutboxRow, HeldKey, Lane, RelayLease, InboxEntry, Job],
+      entities: [OutboxRow, HeldKey, Lane, RelayLease, InboxEntry, Job, KafkaMark],
       migrations: [CreateMessaging1798900100000],
     }),
   ],
@@ -39,9 +40,11 @@ const exported = [MessagingSettings, Outbox, LossyEvents, Consumers, BatchServer
     JobsStore,
     {
       provide: Transport,
-      inject: [MessagingSettings, ServedRoles],
-      useFactory: (settings: MessagingSettings, roles: ServedRoles) =>
-        settings.EVENT_TRANSPORT === 'kafka' ? new KafkaTransport(settings, roles) : new DirectTransport(),
+      inject: [MessagingSettings, ServedRoles, Database],
+      useFactory: (settings: MessagingSettings, roles: ServedRoles, database: Database) =>
+        settings.EVENT_TRANSPORT === 'kafka'
+          ? new KafkaTransport(settings, roles, database)
+          : new DirectTransport(),
     },
   ],
   exports: [...exported, Transport],

@@ -6,6 +6,7 @@ import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
 import type { Message, Subscription } from '../transport.js';
 import { disconnect, within } from './deadlines.js';
 import type { KafkaTopics } from './kafka-topics.js';
+import type { RestoreGuard } from './restore-guard.js';
 
 const RETRY_MS = 500;
 const COMMIT_MS = 8000;
@@ -25,6 +26,7 @@ export class KafkaConsumer {
   constructor(
     private readonly kafka: Kafka,
     private readonly topics: KafkaTopics,
+    private readonly guard: RestoreGuard,
     private readonly subscription: Subscription,
     private readonly sessionTimeout: number,
   ) {
@@ -113,10 +115,12 @@ export class KafkaConsumer {
     const delivered = await this.deliver(messages).finally(() => clearInterval(heartbeat));
     if (!delivered) return;
 
+    const metadata = await this.guard.stamp();
     const offsets = payloads.map(({ batch }) => ({
       topic: batch.topic,
       partition: batch.partition,
       offset: String(BigInt(batch.lastOffset()) + 1n),
+      metadata,
     }));
     await within(COMMIT_MS, consumer.commitOffsets(offsets));
     for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());

@@ -1,11 +1,18 @@
-import { definedEvents } from '@openrun/database';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { definedEvents, type Unavailable } from '@openrun/database';
 import { log } from '@openrun/telemetry';
-import type { Admin, Kafka } from 'kafkajs';
+import type { Admin, FetchOffsetsPartition, Kafka } from 'kafkajs';
 import type { MessagingSettings } from '../messaging.settings.js';
 import type { ConsumerProgress, Subscription } from '../transport.js';
 import { Reconnecting } from './reconnecting.js';
+import type { RestoreGuard } from './restore-guard.js';
 
 const DAY_MS = 86_400_000;
+
+/** A cluster that is new, or has just started, answers for topics before it can answer for consumer groups. */
+const WARM_UP_MS = 10_000;
+
+type Positions = { topic: string; partitions: FetchOffsetsPartition[] }[];
 
 /** The shop's topics and groups on the cluster: their names, their creation, and how far each group has read. */
 export class KafkaTopics {
@@ -13,11 +20,18 @@ export class KafkaTopics {
   /** Those of the defined events, and any that a newer instance has written to the outbox. */
   private readonly needed = new Set([...definedEvents.values()].flatMap(({ topic }) => topic ?? []));
   private created: Promise<void> | undefined;
+  /** Reached once in the life of the process. */
+  private verdict: { objection: Unavailable | undefined } | undefined;
+  /** Names the consumers. The relay may be woken first, and then waits for this. */
+  setSubscriptions!: (subscriptions: Subscription[]) => void;
+  private readonly subscriptions: Promise<Subscription[]>;
 
   constructor(
     kafka: Kafka,
     private readonly settings: MessagingSettings,
+    private readonly guard: RestoreGuard,
   ) {
+    this.subscriptions = new Promise((resolve) => (this.setSubscriptions = resolve));
     this.admin = new Reconnecting(() => kafka.admin());
   }
 
@@ -29,14 +43,14 @@ export class KafkaTopics {
     return name.slice(this.settings.KAFKA_PREFIX.length + 1);
   }
 
-  /** Creates the topics that are missing. One that exists is left as its operator set it. */
+  /** Creates the topics that are missing, and refuses those of another database. Existing ones keep their settings. */
   async ensure(needed: string[] = []): Promise<void> {
     for (const topic of needed.filter((name) => !this.needed.has(name))) {
       this.needed.add(topic);
       this.doubt();
     }
     try {
-      await (this.created ??= this.admin.use((admin) => this.createMissing(admin)));
+      await (this.created ??= this.prepare());
     } catch (error) {
       this.doubt();
       throw error;
@@ -48,18 +62,12 @@ export class KafkaTopics {
     this.created = undefined;
   }
 
-  async progress(subscriptions: Subscription[]): Promise<ConsumerProgress[]> {
+  async progress(): Promise<ConsumerProgress[]> {
     await this.ensure();
+    const subscriptions = await this.subscriptions;
     return this.admin.use(async (admin) => {
       // Positions are read before ends, so a lag of 0 means that nothing was outstanding at some moment in between.
-      const positions = await Promise.all(
-        subscriptions.map(({ name, topics }) =>
-          admin.fetchOffsets({
-            groupId: this.prefixed(name),
-            topics: topics.map((topic) => this.prefixed(topic)),
-          }),
-        ),
-      );
+      const positions = await this.positions(admin);
       const topics = [...new Set(positions.flat().map(({ topic }) => topic))];
       const ends = new Map(
         await Promise.all(
@@ -83,6 +91,35 @@ export class KafkaTopics {
 
   close(): Promise<void> {
     return this.admin.close();
+  }
+
+  private async prepare(): Promise<void> {
+    if (!this.verdict?.objection) await this.admin.use((admin) => this.createMissing(admin));
+    this.verdict ??= { objection: await this.guard.objection(await this.stamps()) };
+    if (this.verdict.objection) throw this.verdict.objection;
+  }
+
+  /** The broker has just answered, so a failure here is most likely its warm-up, and is not worth a warning yet. */
+  private async stamps(): Promise<(string | null)[]> {
+    for (const deadline = performance.now() + WARM_UP_MS; ; await sleep(200)) {
+      try {
+        const positions = await this.admin.use((admin) => this.positions(admin));
+        return positions.flat().flatMap(({ partitions }) => partitions.map(({ metadata }) => metadata));
+      } catch (error) {
+        if (performance.now() > deadline) throw error;
+      }
+    }
+  }
+
+  private async positions(admin: Admin): Promise<Positions[]> {
+    return Promise.all(
+      (await this.subscriptions).map(({ name, topics }) =>
+        admin.fetchOffsets({
+          groupId: this.prefixed(name),
+          topics: topics.map((topic) => this.prefixed(topic)),
+        }),
+      ),
+    );
   }
 
   private async createMissing(admin: Admin): Promise<void> {

@@ -1,5 +1,5 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
-import { assertOutsideTransaction, groupBy, type ServedRoles } from '@openrun/database';
+import { assertOutsideTransaction, groupBy, type Database, type ServedRoles } from '@openrun/database';
 import kafkajs, { type Kafka, type Producer } from 'kafkajs';
 import type { MessagingSettings } from '../messaging.settings.js';
 import {
@@ -13,6 +13,7 @@ import { createKafka } from './kafka-client.js';
 import { KafkaConsumer } from './kafka-consumer.js';
 import { KafkaTopics } from './kafka-topics.js';
 import { Reconnecting } from './reconnecting.js';
+import { RestoreGuard } from './restore-guard.js';
 
 /** Kafka's error codes for MESSAGE_TOO_LARGE, RECORD_LIST_TOO_LARGE and INVALID_RECORD. */
 const REFUSALS = new Set([10, 18, 87]);
@@ -20,18 +21,20 @@ const REFUSALS = new Set([10, 18, 87]);
 /** Connects on first use, so that the shop starts and takes orders while Kafka is away. */
 export class KafkaTransport extends Transport implements OnApplicationShutdown {
   private readonly kafka: Kafka;
+  private readonly guard: RestoreGuard;
   private readonly topics: KafkaTopics;
   private readonly producer: Reconnecting<Producer>;
-  private subscriptions: Subscription[] = [];
   private consumers: KafkaConsumer[] = [];
 
   constructor(
     private readonly settings: MessagingSettings,
     private readonly roles: ServedRoles,
+    database: Database,
   ) {
     super();
     this.kafka = createKafka(settings);
-    this.topics = new KafkaTopics(this.kafka, settings);
+    this.guard = new RestoreGuard(database, settings.KAFKA_PREFIX);
+    this.topics = new KafkaTopics(this.kafka, settings, this.guard);
     // Not the idempotent producer: after a lost acknowledgement it reuses sequence numbers, and the broker may
     // then drop other events as duplicates. Plain sends can only repeat, and the inbox removes repeats.
     this.producer = new Reconnecting(() =>
@@ -66,17 +69,23 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
   }
 
   subscribe(subscriptions: Subscription[]): void {
-    this.subscriptions = subscriptions;
+    this.topics.setSubscriptions(subscriptions);
     if (!this.roles.has('consumers')) return;
     this.consumers = subscriptions.map(
       (subscription) =>
-        new KafkaConsumer(this.kafka, this.topics, subscription, this.settings.KAFKA_SESSION_TIMEOUT_MS),
+        new KafkaConsumer(
+          this.kafka,
+          this.topics,
+          this.guard,
+          subscription,
+          this.settings.KAFKA_SESSION_TIMEOUT_MS,
+        ),
     );
   }
 
   progress(): Promise<ConsumerProgress[]> {
     assertOutsideTransaction('Asking Kafka');
-    return this.topics.progress(this.subscriptions);
+    return this.topics.progress();
   }
 
   async stopConsuming(): Promise<void> {

@@ -16,6 +16,9 @@ export class CreateMessaging1798900100000 extends TablesMigration {
       event_key VARCHAR(255) NOT NULL,
       event_id VARCHAR(36) NOT NULL,
       PRIMARY KEY (topic, event_key)`,
+    kafka_marks: `
+      prefix VARCHAR(100) NOT NULL PRIMARY KEY,
+      mark BIGINT NOT NULL`,
     relay_leases: `
       id VARCHAR(36) NOT NULL PRIMARY KEY,
       expires_at DATETIME(3) NOT NULL`,
