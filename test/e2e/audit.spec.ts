@@ -49,12 +49,15 @@ test('an order whose money does not add up is reported', async () => {
 });
 
 test('stats that differ from the orders are reported, and the command exits with 1', async () => {
-  const { code, stdout } = await corrupted(
-    'stats_buckets',
-    'units_ordered',
-    `subject = '${product.id}'`,
-    () => shop.cli(['audit']),
-  );
+  const countAsCancelled = async (quantity: number) => {
+    const data = { productId: product.id, orderId: order.id, quantity, revenue: 0 };
+    await writeToOutbox(shop.database, [
+      { type: 'product.cancelled', topic: 'products', key: product.id, data },
+    ]);
+    await shop.idle();
+  };
+  await countAsCancelled(1);
+  const { code, stdout } = await shop.cli(['audit']).finally(() => countAsCancelled(-1));
   expect(stdout).toMatch(new RegExp(`VIOLATED stats_match_orders.*\\n.*${product.id}`));
   expect(code).toBe(1);
 });

@@ -1,23 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { log } from '@openrun/telemetry';
 import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
 import type { MessagingSettings } from '../messaging.settings.js';
+import { tuneKafkajs } from './tune-kafkajs.js';
 
-interface RequestQueue {
-  pending: unknown[];
-  scheduleCheckPendingRequests: (this: RequestQueue) => void;
-}
-
-// kafkajs 2.2.4 re-arms a zero-delay timer on every idle connection, which costs several percent of a core.
-// The timer has work only when a request is waiting. The version is pinned so that this stays true.
-const requestQueue: RequestQueue = createRequire(import.meta.url)(
-  'kafkajs/src/network/requestQueue',
-).prototype;
-const { scheduleCheckPendingRequests } = requestQueue;
-requestQueue.scheduleCheckPendingRequests = function (): void {
-  if (this.pending.length > 0) scheduleCheckPendingRequests.call(this);
-};
+tuneKafkajs();
 
 export function createKafka(settings: MessagingSettings): Kafka {
   const {
