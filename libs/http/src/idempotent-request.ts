@@ -18,34 +18,43 @@ const KEY = /^[ -~]{1,255}$/;
 const canonical = configure({ maximumDepth: 10 });
 
 /** The request's `Idempotency-Key`, for `IdempotencyKeys`. A request without one is refused. */
-export const Idempotent = createParamDecorator(
-  (_: unknown, context: ExecutionContext): IdempotentRequest => {
-    const { headers, caller, routeOptions, params, body } = context
-      .switchToHttp()
-      .getRequest<FastifyRequest>();
-    const key = headers['idempotency-key'];
-    if (typeof key !== 'string' || !KEY.test(key)) {
-      throw invalidRequest({
-        field: 'Idempotency-Key',
-        message:
-          'send this header with 1 to 255 ASCII characters, such as a UUID, and the same value on a retry',
-      });
-    }
-    return {
-      id: digest(`${key}\n${caller!.id}`),
-      fingerprint: digest(canonical([routeOptions.url, params, body ?? {}])),
-    };
-  },
-  [
-    (target: object, method: string | symbol | undefined) =>
-      ApiHeader({
-        name: 'Idempotency-Key',
-        required: true,
-        description: 'Repeating a request with its key returns the same resource and changes nothing.',
-        schema: { type: 'string', pattern: KEY.source },
-      })(target, method!, Object.getOwnPropertyDescriptor(target, method!)!),
-  ],
-);
+export const Idempotent = keyDecorator({ required: true });
+
+/** Like `Idempotent`, but undefined for a request without the header. */
+export const MaybeIdempotent = keyDecorator({ required: false });
+
+function keyDecorator({ required }: { required: boolean }): () => ParameterDecorator {
+  return createParamDecorator(
+    (_: unknown, context: ExecutionContext): IdempotentRequest | undefined => {
+      const request = context.switchToHttp().getRequest<FastifyRequest>();
+      return required || 'idempotency-key' in request.headers ? identify(request) : undefined;
+    },
+    [
+      (target: object, method: string | symbol | undefined) =>
+        ApiHeader({
+          name: 'Idempotency-Key',
+          required,
+          description: 'Repeating a request with its key returns the same resource and changes nothing.',
+          schema: { type: 'string', pattern: KEY.source },
+        })(target, method!, Object.getOwnPropertyDescriptor(target, method!)!),
+    ],
+  );
+}
+
+function identify({ headers, caller, routeOptions, params, body }: FastifyRequest): IdempotentRequest {
+  const key = headers['idempotency-key'];
+  if (typeof key !== 'string' || !KEY.test(key)) {
+    throw invalidRequest({
+      field: 'Idempotency-Key',
+      message:
+        'send this header with 1 to 255 ASCII characters, such as a UUID, and the same value on a retry',
+    });
+  }
+  return {
+    id: digest(`${key}\n${caller!.id}`),
+    fingerprint: digest(canonical([routeOptions.url, params, body ?? {}])),
+  };
+}
 
 /** 162 bits of SHA-256. */
 function digest(value: string): string {

@@ -6,7 +6,7 @@ export { HealthChecks } from './health-checks.js';
 export { HttpModule } from './http.module.js';
 export { HttpSettings } from './http.settings.js';
 export { IdempotencyKeys } from './idempotency-keys.js';
-export { Idempotent, type IdempotentRequest } from './idempotent-request.js';
+export { Idempotent, MaybeIdempotent, type IdempotentRequest } from './idempotent-request.js';
 export { LiveStreams, type LiveStream } from './live-streams.js';
 export { pageOf, pageQuery, toPage, type Page, type PageQuery } from './paging.js';
 export { invalidRequest, notFound, Problem } from './problem.js';
