@@ -4,9 +4,10 @@ import { catalogInvariants } from './catalog.audit.js';
 import { LikesModule } from './likes/likes.module.js';
 import { CreateCatalog1798900300000 } from './migrations/create-catalog.js';
 import { ProductSearch } from './product-search.js';
-import { Product } from './product.entity.js';
+import { Product, ProductRating } from './product.entity.js';
 import { ProductsController } from './products.controller.js';
 import { Products } from './products.js';
+import { Ratings } from './ratings.js';
 import { ShopWindow } from './shop-window.js';
 import { StaffProductsController } from './staff-products.controller.js';
 import { StockMovement } from './stock-movement.entity.js';
@@ -15,14 +16,14 @@ import { ViewCounter } from './views/view-counter.js';
 @Module({
   imports: [
     DatabaseModule.forFeature({
-      entities: [Product, StockMovement],
+      entities: [Product, ProductRating, StockMovement],
       migrations: [CreateCatalog1798900300000],
       invariants: catalogInvariants,
     }),
     LikesModule,
   ],
   controllers: [ProductsController, StaffProductsController],
-  providers: [Products, ProductSearch, ShopWindow, ViewCounter],
-  exports: [Products],
+  providers: [Ratings, Products, ProductSearch, ShopWindow, ViewCounter],
+  exports: [Products, Ratings],
 })
 export class CatalogModule {}

@@ -70,8 +70,8 @@ export const productSchema = z
   .meta({ id: 'Product' });
 export type ProductView = z.output<typeof productSchema>;
 
-export function toProductView(product: Product): ProductView {
-  const { id, sku, name, price, stock, maxPerCustomer, archived, ratingCount, ratingSum } = product;
+export function toProductView(product: Product, { count, sum } = { count: 0, sum: 0 }): ProductView {
+  const { id, sku, name, price, stock, maxPerCustomer, archived } = product;
   return {
     id,
     sku,
@@ -83,10 +83,7 @@ export function toProductView(product: Product): ProductView {
     saleEndsAt: product.saleEndsAt?.toISOString() ?? null,
     onSale: isOnSale(product, new Date()),
     archived,
-    rating: {
-      count: ratingCount,
-      average: ratingCount ? Math.round((ratingSum / ratingCount) * 100) / 100 : null,
-    },
+    rating: { count, average: count ? Math.round((sum / count) * 100) / 100 : null },
     createdAt: product.createdAt.toISOString(),
   };
 }

@@ -2,14 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
 import { Repository } from 'typeorm';
-import {
-  toMovementView,
-  toProductView,
-  type MovementView,
-  type ProductQuery,
-  type ProductView,
-} from './catalog.schemas.js';
+import { toMovementView, type MovementView, type ProductQuery, type ProductView } from './catalog.schemas.js';
 import { Product } from './product.entity.js';
+import { Ratings } from './ratings.js';
 import { StockMovement } from './stock-movement.entity.js';
 
 /** Exact reads of the catalog, newest first. */
@@ -18,12 +13,13 @@ export class ProductSearch {
   constructor(
     @InjectRepository(Product) private readonly products: Repository<Product>,
     @InjectRepository(StockMovement) private readonly movements: Repository<StockMovement>,
+    private readonly ratings: Ratings,
   ) {}
 
   async get(id: string): Promise<ProductView> {
     const product = await this.products.findOneBy({ id });
     if (!product) throw notFound('product');
-    return toProductView(product);
+    return this.ratings.presentOne(product);
   }
 
   async list({ q, archived, cursor, limit }: ProductQuery): Promise<Page<ProductView>> {
@@ -38,7 +34,7 @@ export class ProductSearch {
       const words = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
       query.andWhere(`(product.sku = :q OR ${words.join(' AND ')})`, { q, ...patterns });
     }
-    return toPage((await query.getMany()).map(toProductView), limit, ({ id }) => [id]);
+    return toPage(await this.ratings.present(await query.getMany()), limit, ({ id }) => [id]);
   }
 
   async ledger(productId: string, { cursor, limit }: PageQuery): Promise<Page<MovementView>> {

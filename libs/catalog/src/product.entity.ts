@@ -12,9 +12,15 @@ export class Product {
   @Column('datetime', { nullable: true }) saleStartsAt!: Date | null;
   @Column('datetime', { nullable: true }) saleEndsAt!: Date | null;
   @Column('boolean') archived!: boolean;
-  @Column('int') ratingCount!: number;
-  @Column('int') ratingSum!: number;
   @Column('datetime') createdAt!: Date;
+}
+
+/** Apart from the product's row, which buyers lock: a review neither waits for a sale nor holds one up. */
+@Entity('product_ratings')
+export class ProductRating {
+  @PrimaryColumn('varchar') productId!: string;
+  @Column('int') count!: number;
+  @Column('int') sum!: number;
 }
 
 /** The window includes its start and excludes its end. */

@@ -64,15 +64,6 @@ export class Products {
       return product;
     });
   }
-
-  /** Adds to the count and the sum of a product's ratings; negative to take one back. */
-  async addRatings(tx: Transaction, productId: string, count: number, sum: number): Promise<void> {
-    await tx.execute(
-      'UPDATE products SET rating_count = rating_count + ?, rating_sum = rating_sum + ? WHERE id = ?',
-      [count, sum, productId],
-    );
-    tx.publish(ProductEdited, { productId });
-  }
 }
 
 /** It starts empty, as stock arrives only through the ledger. */
@@ -94,8 +85,6 @@ export function draftProduct({
     saleStartsAt: saleStartsAt ?? null,
     saleEndsAt: saleEndsAt ?? null,
     archived: false,
-    ratingCount: 0,
-    ratingSum: 0,
     createdAt: new Date(),
   };
 }

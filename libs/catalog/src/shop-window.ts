@@ -3,13 +3,14 @@ import { AfterCommit, Database, type EventOf } from '@openrun/database';
 import { notFound, type Page } from '@openrun/http';
 import { LRUCache } from 'lru-cache';
 import { ProductEdited } from './catalog.events.js';
-import { toProductView, type ProductQuery, type ProductView } from './catalog.schemas.js';
+import type { ProductQuery, ProductView } from './catalog.schemas.js';
 import { ProductSearch } from './product-search.js';
 import { Product } from './product.entity.js';
+import { Ratings } from './ratings.js';
 
 const MAX_AGE_MS = 1000;
 
-/** What customers see of the catalog: up to a second old, so that a rush on a product is one query a second. */
+/** What customers see of the catalog: up to a second old, so that a rush on a product is one read a second. */
 @Injectable()
 export class ShopWindow {
   private readonly products = new LRUCache<string, Promise<ProductView>>({ max: 10_000, ttl: MAX_AGE_MS });
@@ -18,13 +19,14 @@ export class ShopWindow {
   constructor(
     private readonly database: Database,
     private readonly search: ProductSearch,
+    private readonly ratings: Ratings,
   ) {}
 
   get(id: string): Promise<ProductView> {
     return cached(this.products, id, async () => {
       const [product] = await this.database.find(Product, [id]);
       if (!product || product.archived) throw notFound('product');
-      return toProductView(product);
+      return this.ratings.presentOne(product);
     });
   }
 

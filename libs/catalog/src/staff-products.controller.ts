@@ -16,7 +16,6 @@ import {
   productChangesSchema,
   productSchema,
   staffProductQuery,
-  toProductView,
   type Adjustment,
   type MovementView,
   type NewProduct,
@@ -26,12 +25,14 @@ import {
 } from './catalog.schemas.js';
 import { ProductSearch } from './product-search.js';
 import { Products } from './products.js';
+import { Ratings } from './ratings.js';
 
 @Controller('v1/admin/products')
 export class StaffProductsController {
   constructor(
     private readonly products: Products,
     private readonly search: ProductSearch,
+    private readonly ratings: Ratings,
   ) {}
 
   @Post()
@@ -40,7 +41,7 @@ export class StaffProductsController {
     @Body({ schema: newProductSchema }) fields: NewProduct,
     @Caller() staff: Caller,
   ): Promise<ProductView> {
-    return toProductView(await this.products.create(fields, staff.id));
+    return this.ratings.presentOne(await this.products.create(fields, staff.id));
   }
 
   @Get()
@@ -61,7 +62,7 @@ export class StaffProductsController {
     @Param('id') id: string,
     @Body({ schema: productChangesSchema }) changes: ProductChanges,
   ): Promise<ProductView> {
-    return toProductView(await this.products.update(id, changes));
+    return this.ratings.presentOne(await this.products.update(id, changes));
   }
 
   @Post(':id/stock-adjustments')
@@ -76,7 +77,7 @@ export class StaffProductsController {
     @Caller() staff: Caller,
     @Idempotent() request: IdempotentRequest,
   ): Promise<ProductView> {
-    return toProductView(await this.products.adjustStock(id, adjustment, staff.id, request));
+    return this.ratings.presentOne(await this.products.adjustStock(id, adjustment, staff.id, request));
   }
 
   @Get(':id/stock-movements')

@@ -2,8 +2,9 @@ import { Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { Database } from '@openrun/database';
 import { Caller, id, pageOf, pageQuery, Route, time, toPage, type Page } from '@openrun/http';
 import { z } from 'zod';
-import { productSchema, toProductView } from '../catalog.schemas.js';
+import { productSchema } from '../catalog.schemas.js';
 import { Product } from '../product.entity.js';
+import { Ratings } from '../ratings.js';
 import { Like } from './like.entity.js';
 import { SetLikes } from './set-likes.js';
 
@@ -20,6 +21,7 @@ export class LikesController {
   constructor(
     private readonly likes: SetLikes,
     private readonly database: Database,
+    private readonly ratings: Ratings,
   ) {}
 
   @Put('products/:id/like')
@@ -53,7 +55,7 @@ export class LikesController {
       Product,
       items.map((like) => like.productId),
     );
-    const products = new Map(found.map((product) => [product.id, toProductView(product)]));
+    const products = new Map((await this.ratings.present(found)).map((product) => [product.id, product]));
     return {
       items: items.map((like) => ({
         productId: like.productId,

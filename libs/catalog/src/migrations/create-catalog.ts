@@ -12,10 +12,12 @@ export class CreateCatalog1798900300000 extends TablesMigration {
       sale_starts_at DATETIME(3) NULL,
       sale_ends_at DATETIME(3) NULL,
       archived BOOLEAN NOT NULL,
-      rating_count INT NOT NULL,
-      rating_sum INT NOT NULL,
       created_at DATETIME(3) NOT NULL,
       UNIQUE KEY by_sku (sku)`,
+    product_ratings: `
+      product_id VARCHAR(36) NOT NULL PRIMARY KEY,
+      count INT NOT NULL,
+      sum INT NOT NULL`,
     stock_movements: `
       id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
       product_id VARCHAR(36) NOT NULL,
