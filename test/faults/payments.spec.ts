@@ -53,6 +53,16 @@ test('an approval that arrives after the hold expired and the stock was sold is 
   expect(await shop.stockOf(product)).toBe(0);
 });
 
+test('an approval for a cancelled order that is heard twice is refunded once', async () => {
+  const order = await payingCheckout('after');
+  await ok(order.cancel());
+  expect((await toss.notify(shop.instances[1], order.key)).status).toBe(200);
+  order.letThrough();
+
+  expect(await order.answer).toMatchObject({ status: 409, body: { code: 'payment_refunded' } });
+  await order.becomes({ refunds: [{ amount: 30_000, status: 'succeeded' }] });
+});
+
 test('units cancelled while the payment is on its way are refunded out of it', async () => {
   const order = await payingCheckout('before');
   await ok(order.cancel(1));
