@@ -8,7 +8,7 @@ export { HttpSettings } from './http.settings.js';
 export { IdempotencyKeys } from './idempotency-keys.js';
 export { Idempotent, MaybeIdempotent, type IdempotentRequest } from './idempotent-request.js';
 export { LiveStreams, type LiveStream } from './live-streams.js';
-export { pageOf, pageQuery, toPage, type Page, type PageQuery } from './paging.js';
+export { pageOf, pageQuery, toCursor, toPage, type Page, type PageQuery } from './paging.js';
 export { invalidRequest, notFound, Problem } from './problem.js';
 export { Route } from './route.js';
 export { describeApi } from './openapi.js';

@@ -33,8 +33,9 @@ export function toPage<Row>(
 ): Page<Row> {
   const items = rows.slice(0, limit);
   if (rows.length <= limit) return { items, nextCursor: null };
-  return {
-    items,
-    nextCursor: Buffer.from(['', ...sortValues(items.at(-1)!)].join('\0')).toString('base64url'),
-  };
+  return { items, nextCursor: toCursor(sortValues(items.at(-1)!)) };
+}
+
+export function toCursor(sortValues: (string | number)[]): string {
+  return Buffer.from(['', ...sortValues].join('\0')).toString('base64url');
 }

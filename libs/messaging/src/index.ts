@@ -11,6 +11,7 @@ export {
 export { Job, JOB_STATES, type JobNote, type JobState } from './jobs/job.entity.js';
 export { JobRunner } from './jobs/job-runner.js';
 export { Jobs, type NewJob } from './jobs/jobs.js';
+export { Pace } from './jobs/pace.js';
 export { LossyEvents } from './lossy-events.js';
 export { MessagingModule } from './messaging.module.js';
 export { MessagingSettings } from './messaging.settings.js';

@@ -42,7 +42,8 @@ export class JobRunner implements OnModuleDestroy {
   /** Gives up failed jobs and dead letters for good. Returns those that it changed. */
   async discard(tx: Transaction, ids: string[]): Promise<Job[]> {
     const jobs = await this.jobs.lockFailures(tx, ids);
-    for (const { kind, payload } of jobs) await this.workers.get(kind)?.handler.discard?.(tx, payload);
+    for (const { id, kind, payload } of jobs)
+      await this.workers.get(kind)?.handler.discard?.(tx, payload, id);
     const discarded = jobs.map((job): Job => ({
       ...job,
       state: 'DISCARDED',

@@ -11,7 +11,7 @@ export interface JobHandler<Payload = unknown> {
   /** Runs with no transaction open, and at least once. An error is retried, unless it is a `PermanentFailure`. */
   run(job: RunningJob<Payload>): Promise<void>;
   /** Tidies up when staff give the job up, in the same transaction. It may throw a `Problem` to forbid that. */
-  discard?(tx: Transaction, payload: Payload): Promise<void>;
+  discard?(tx: Transaction, payload: Payload, id: string): Promise<void>;
 }
 
 const SHUTDOWN_GRACE_MS = 5000;

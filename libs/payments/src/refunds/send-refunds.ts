@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { JobRunner, NotYet, type RunningJob } from '@openrun/messaging';
+import { JobRunner, NotYet, Pace, type RunningJob } from '@openrun/messaging';
 import type { Repayment } from '../gateways/gateway.js';
 import { Gateways } from '../gateways/gateways.js';
 import { PaymentSettings } from '../payments.settings.js';
-import { Pace } from './pace.js';
 import { RefundJob, type RefundPayload } from './refund-job.js';
 import { RefundRecords, refusal } from './refund-records.js';
 import { idempotencyKeyOf } from './refund.entity.js';

@@ -9,10 +9,10 @@ export class Pace {
 
   constructor(private readonly perSecond: number) {}
 
-  async turn(signal: AbortSignal): Promise<void> {
+  async turn(signal: AbortSignal, count = 1): Promise<void> {
     const now = performance.now();
     const at = Math.max(this.nextAt, now - SLACK_MS);
-    this.nextAt = at + 1000 / this.perSecond;
+    this.nextAt = at + (1000 * count) / this.perSecond;
     if (at > now) await sleep(at - now, undefined, { signal });
   }
 }
