@@ -3,8 +3,11 @@ import { Command } from 'commander';
 import { auditCommand } from './commands/audit.js';
 import { demoCommand } from './commands/demo.js';
 import { failuresCommand } from './commands/failures.js';
+import { ordersCommand } from './commands/orders.js';
 import { pipelineCommand } from './commands/pipeline.js';
+import { productsCommand } from './commands/products.js';
 import { serveCommand } from './commands/serve.js';
+import { shipmentsCommand } from './commands/shipments.js';
 import { stackCommand } from './commands/stack.js';
 import { staffCommand } from './commands/staff.js';
 import { startCommand } from './commands/start.js';
@@ -21,6 +24,9 @@ const program = new Command('openrun')
   .addCommand(auditCommand)
   .addCommand(pipelineCommand)
   .addCommand(failuresCommand)
+  .addCommand(productsCommand)
+  .addCommand(ordersCommand)
+  .addCommand(shipmentsCommand)
   .addCommand(staffCommand)
   .addCommand(tokenCommand);
 

@@ -7,3 +7,10 @@ export const ProductEdited = defineEvent({
   schema: z.object({ productId: z.string() }),
   key: ({ productId }) => productId,
 });
+
+export const ProductsImported = defineEvent({
+  type: 'products.imported',
+  description: 'A file added or changed products.',
+  schema: z.object({ created: z.int(), updated: z.int() }),
+  key: () => 'catalog',
+});

@@ -1,6 +1,10 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '@openrun/database';
 import { catalogInvariants } from './catalog.audit.js';
+import { CreateImportLock1798900320000 } from './import/create-import-lock.js';
+import { ExportProducts } from './import/export-products.js';
+import { ImportProducts } from './import/import-products.js';
+import { ProductFilesController } from './import/product-files.controller.js';
 import { LikesModule } from './likes/likes.module.js';
 import { CreateCatalog1798900300000 } from './migrations/create-catalog.js';
 import { ProductSearch } from './product-search.js';
@@ -17,13 +21,13 @@ import { ViewCounter } from './views/view-counter.js';
   imports: [
     DatabaseModule.forFeature({
       entities: [Product, ProductRating, StockMovement],
-      migrations: [CreateCatalog1798900300000],
+      migrations: [CreateCatalog1798900300000, CreateImportLock1798900320000],
       invariants: catalogInvariants,
     }),
     LikesModule,
   ],
-  controllers: [ProductsController, StaffProductsController],
-  providers: [Ratings, Products, ProductSearch, ShopWindow, ViewCounter],
+  controllers: [ProductsController, StaffProductsController, ProductFilesController],
+  providers: [Ratings, Products, ProductSearch, ShopWindow, ViewCounter, ImportProducts, ExportProducts],
   exports: [Products, Ratings],
 })
 export class CatalogModule {}

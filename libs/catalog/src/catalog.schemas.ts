@@ -4,15 +4,16 @@ import { isOnSale, type Product } from './product.entity.js';
 import { MOVEMENT_KINDS, type StockMovement } from './stock-movement.entity.js';
 
 export const MAX_STOCK = 1_000_000_000;
+export const MAX_PER_CUSTOMER = 1_000_000;
 
-const editable = z.strictObject({
+export const editable = z.strictObject({
   sku: text(64),
   name: text(200),
   price: money,
   maxPerCustomer: z
     .int()
     .min(1)
-    .max(1_000_000)
+    .max(MAX_PER_CUSTOMER)
     .nullish()
     .describe("Over all of a customer's orders, less cancellations."),
   saleStartsAt: timeInput.nullish(),

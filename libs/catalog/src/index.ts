@@ -6,3 +6,6 @@ export { Shelf } from './shelf.js';
 export type { MovementCause } from './stock-movement.entity.js';
 export { ProductLiked, ProductUnliked } from './likes/like.events.js';
 export { ProductViewed } from './views/view.events.js';
+export { ExportProducts } from './import/export-products.js';
+export { ImportProducts } from './import/import-products.js';
+export { productImportQuery, type ProductImportReport } from './import/product-file.js';

@@ -27,6 +27,11 @@ export class Shelf {
 
   async save(): Promise<void> {
     await this.tx.upsert(Product, [...this.moved], ['stock']);
+    await this.saveLedger();
+  }
+
+  /** In place of `save`, for a caller that writes the products' rows itself, stock included. */
+  async saveLedger(): Promise<void> {
     await this.tx.insert(StockMovement, this.movements.splice(0));
     this.moved.clear();
   }

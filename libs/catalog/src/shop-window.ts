@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AfterCommit, Database, type EventOf } from '@openrun/database';
 import { notFound, type Page } from '@openrun/http';
 import { LRUCache } from 'lru-cache';
-import { ProductEdited } from './catalog.events.js';
+import { ProductEdited, ProductsImported } from './catalog.events.js';
 import type { ProductQuery, ProductView } from './catalog.schemas.js';
 import { ProductSearch } from './product-search.js';
 import { Product } from './product.entity.js';
@@ -38,6 +38,12 @@ export class ShopWindow {
   @AfterCommit(ProductEdited)
   forget(events: EventOf<typeof ProductEdited>[]): void {
     for (const { data } of events) this.products.delete(data.productId);
+    this.pages.clear();
+  }
+
+  @AfterCommit(ProductsImported)
+  forgetAll(): void {
+    this.products.clear();
     this.pages.clear();
   }
 }

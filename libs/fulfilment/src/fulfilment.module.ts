@@ -10,6 +10,8 @@ import { RequestClaim } from './claims/request-claim.js';
 import { StaffClaimsController } from './claims/staff-claims.controller.js';
 import { fulfilmentInvariants } from './fulfilment.audit.js';
 import { FulfilmentSettings } from './fulfilment.settings.js';
+import { ImportTracking } from './import/import-tracking.js';
+import { TrackingFilesController } from './import/tracking-files.controller.js';
 import { CreateFulfilment1798900700000 } from './migrations/create-fulfilment.js';
 import { DeliverShipment } from './shipments/deliver-shipment.js';
 import { ShipOrders } from './shipments/ship-orders.js';
@@ -26,10 +28,17 @@ import { ShipmentsController, StaffShipmentsController } from './shipments/shipm
       invariants: fulfilmentInvariants,
     }),
   ],
-  controllers: [ShipmentsController, StaffShipmentsController, ClaimsController, StaffClaimsController],
+  controllers: [
+    ShipmentsController,
+    StaffShipmentsController,
+    TrackingFilesController,
+    ClaimsController,
+    StaffClaimsController,
+  ],
   providers: [
     FulfilmentSettings,
     ShipOrders,
+    ImportTracking,
     DeliverShipment,
     ShipmentSearch,
     RequestClaim,

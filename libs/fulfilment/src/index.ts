@@ -12,3 +12,5 @@ export {
 export { FulfilmentModule } from './fulfilment.module.js';
 export { ShipOrders, type ShipOrder } from './shipments/ship-orders.js';
 export { newShipmentSchema, type ShipmentView } from './shipments/shipments.schemas.js';
+export { ImportTracking } from './import/import-tracking.js';
+export { trackingImportQuery, type TrackingImportReport } from './import/tracking-file.js';

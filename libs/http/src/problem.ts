@@ -7,7 +7,12 @@ export const problemSchema = z.looseObject({
   status: z.int(),
   code: z.string().describe('Stable, for programs to act on.'),
   detail: z.string().describe('What happened and what to do next, for people.'),
-  errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+  errors: z
+    .array(
+      z.object({ field: z.string(), message: z.string(), line: z.int().optional().describe('In a file.') }),
+    )
+    .optional(),
+  errorCount: z.int().optional().describe('All the errors in a file, listed or not.'),
 });
 
 interface FieldError {

@@ -1,8 +1,9 @@
 import { applyDecorators, HttpCode } from '@nestjs/common';
 // The package's root loads Fastify's plugins, which Jest cannot do before Node 24.9.
 import { RouteConfig } from '@nestjs/platform-fastify/decorators/index.js';
-import { ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ApiBody, ApiConsumes, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { z } from 'zod';
+import { FILE_TYPE } from './file-uploads.js';
 
 interface RouteOptions {
   /** 200 unless given. */
@@ -16,21 +17,30 @@ interface RouteOptions {
   public?: boolean;
   /** In bytes, for a route that takes more than the usual. */
   bodyLimit?: number;
+  /** Describes the file that is the body, in place of JSON. Read it with `@FileBody()`. */
+  takesFile?: string;
 }
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     public?: boolean;
     bodyLimit?: number;
+    takesFile?: string;
   }
 }
 
 /** States a route's access and answers once, for the server and for the OpenAPI document. */
 export function Route(summary: string, options: RouteOptions = {}): MethodDecorator {
-  const { status = 200, returns, produces, refusals = {}, bodyLimit } = options;
+  const { status = 200, returns, produces, refusals = {}, bodyLimit, takesFile } = options;
   return applyDecorators(
     HttpCode(status),
-    RouteConfig({ public: options.public, bodyLimit }),
+    RouteConfig({ public: options.public, bodyLimit, takesFile }),
+    ...(takesFile
+      ? [
+          ApiConsumes(FILE_TYPE),
+          ApiBody({ description: takesFile, schema: { type: 'string', format: 'binary' } }),
+        ]
+      : []),
     ApiOperation({ summary, security: options.public ? [] : [{ bearer: [] }] }),
     ApiResponse({
       status,

@@ -4,6 +4,7 @@ import { log } from '@openrun/telemetry';
 import type { FastifyInstance, FastifyReply, FastifyServerOptions } from 'fastify';
 import { Histogram } from 'prom-client';
 import { connectionDrainer } from './connection-drainer.js';
+import { acceptFileUploads } from './file-uploads.js';
 import { HttpSettings } from './http.settings.js';
 import { LiveStreams } from './live-streams.js';
 import { serveOpenApi } from './openapi.js';
@@ -50,6 +51,7 @@ export function setUpHttp(app: NestFastifyApplication): void {
   }
   serveOpenApi(app);
   acceptJsonOnly(fastify);
+  acceptFileUploads(fastify);
   if (!app.get(ServedRoles).has('api')) refuseApiRoutes(fastify);
 
   fastify.decorateRequest('caller', undefined);

@@ -8,3 +8,4 @@ export { addressSchema, unitsSchema } from './orders.schemas.js';
 export { PayingModule } from './paying/paying.module.js';
 export { ProductCancelled, ProductOrdered, ProductPaid, ProductReturned } from './sales.events.js';
 export { KEPT_VALUE } from './orders.audit.js';
+export { ExportOrders, orderExportQuery } from './export/export-orders.js';

@@ -4,6 +4,8 @@ import { DatabaseModule } from '@openrun/database';
 import { PaymentsModule } from '@openrun/payments';
 import { CancelOrders } from './cancel-orders.js';
 import { ExpireOrders } from './expire-orders.js';
+import { ExportOrders } from './export/export-orders.js';
+import { OrderFilesController } from './export/order-files.controller.js';
 import { CreateOrders1798900600000 } from './migrations/create-orders.js';
 import { OrderListeners } from './order-listeners.js';
 import { OrderSearch } from './order-search.js';
@@ -27,7 +29,7 @@ import { StaffOrdersController } from './staff-orders.controller.js';
       invariants: orderInvariants,
     }),
   ],
-  controllers: [OrdersController, StaffOrdersController, ShopController],
+  controllers: [OrdersController, StaffOrdersController, OrderFilesController, ShopController],
   providers: [
     OrderSettings,
     Orders,
@@ -36,6 +38,7 @@ import { StaffOrdersController } from './staff-orders.controller.js';
     PlaceOrders,
     CancelOrders,
     ExpireOrders,
+    ExportOrders,
     OrderListeners,
   ],
   exports: [Orders, OrderSearch],

@@ -10,8 +10,9 @@ export function print<Result>(
   result: Result,
   { json }: Output,
   forPeople: (result: Result) => string[],
+  write = console.log,
 ): void {
-  console.log(json ? JSON.stringify(result, null, 2) : forPeople(result).map(printable).join('\n'));
+  write(json ? JSON.stringify(result, null, 2) : forPeople(result).map(printable).join('\n'));
 }
 
 /** Lines with their columns lined up. */
