@@ -9,6 +9,7 @@ import { checkSettings } from '@openrun/settings';
 import { log } from '@openrun/telemetry';
 import { AppModule } from './app.module.js';
 import { nestLogger } from './nest-logger.js';
+import { serveConsole } from './serve-console.js';
 
 export interface Server {
   url: string;
@@ -30,6 +31,7 @@ export async function startServer({ roles = ROLES }: { roles?: readonly Role[] }
     },
   );
   setUpHttp(app);
+  if (roles.includes('api')) await app.register(serveConsole);
 
   const { PORT, HOST } = app.get(HttpSettings);
   try {

@@ -6,6 +6,7 @@ import { Quotes } from './quotes.js';
 
 const shopSchema = z.object({
   currency: z.string(),
+  currencyDigits: z.int().describe('Decimals in an amount: 0 for KRW, and 2 for USD, where 1250 is $12.50.'),
   timeZone: z.string(),
   shippingFee: z.int(),
   freeShippingFrom: z.int().nullable(),
@@ -21,6 +22,8 @@ export class ShopController {
   @Get()
   @Route("The shop's currency, time zone and shipping terms", { public: true, returns: shopSchema })
   get(): z.output<typeof shopSchema> {
-    return { ...this.quotes.terms, timeZone: this.settings.SHOP_TIME_ZONE };
+    const { CURRENCY: currency, SHOP_TIME_ZONE: timeZone } = this.settings;
+    const format = new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions();
+    return { ...this.quotes.terms, currencyDigits: format.maximumFractionDigits!, timeZone };
   }
 }

@@ -1,0 +1,32 @@
+import { words } from './language';
+
+/** Words that several pages use. A page keeps its own beside the markup. */
+export const terms = words({
+  actions: ['Actions', '작업'],
+  add: ['Add', '추가'],
+  all: ['All', '전체'],
+  attempts: ['Attempts', '시도'],
+  created: ['Created', '생성'],
+  customer: ['Customer', '고객'],
+  delete: ['Delete', '삭제'],
+  done: ['Done', '처리했습니다'],
+  edit: ['Edit', '수정'],
+  error: ['Error', '오류'],
+  from: ['From', '시작일'],
+  items: ['Items', '상품'],
+  name: ['Name', '이름'],
+  noMatches: ['Nothing matches these filters.', '조건에 맞는 항목이 없습니다.'],
+  order: ['Order', '주문'],
+  price: ['Price', '가격'],
+  product: ['Product', '상품'],
+  quantity: ['Quantity', '수량'],
+  reason: ['Reason', '사유'],
+  retry: ['Retry', '다시 시도'],
+  save: ['Save', '저장'],
+  staff: ['Staff', '직원'],
+  status: ['Status', '상태'],
+  stock: ['Stock', '재고'],
+  time: ['Time', '시각'],
+  to: ['To', '종료일'],
+  type: ['Type', '유형'],
+});

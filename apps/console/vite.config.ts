@@ -1,0 +1,26 @@
+import { constants } from 'node:zlib';
+import { defineConfig } from 'vite';
+import { compression, defineAlgorithm } from 'vite-plugin-compression2';
+
+// Brotli's highest quality would take longer than the rest of the build.
+const brotli = defineAlgorithm('brotliCompress', { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+
+export default defineConfig({
+  base: '/console/',
+  plugins: [compression({ include: /\.(js|css)$/, algorithms: ['gzip', brotli] })],
+  build: {
+    outDir: '../../dist/apps/console',
+    emptyOutDir: true,
+    // The first versions with light-dark(), on which the themes rest.
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    // The content security policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    // One script, so that a page left open never asks for a part that an upgrade has removed.
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+    // Libraries say 'use client' for frameworks that also render on a server.
+    rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
+    license: { fileName: 'licenses.md' },
+  },
+  server: { proxy: { '/v1': process.env.OPENRUN_URL ?? 'http://127.0.0.1:3000' } },
+});
