@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { eventually, ok, Shop, type Instance } from '../support/index.js';
+import { eventually, ok, Shop, writeToOutbox, type Instance } from '../support/index.js';
 import { TcpProxy } from '../support/tcp-proxy.js';
 
 const MINUTE = 60_000;
@@ -48,18 +48,10 @@ async function order(lines: [{ id: string }, number][], { pay = true } = {}) {
 
 /** Events that were held up since the given times, and reach the consumer only now. */
 async function viewedAt({ id }, ...views: [time: number, count: number][]) {
-  const rows = views.map(([time, count]) => [
-    0,
-    randomUUID(),
-    'product.viewed',
-    'views',
-    id,
-    new Date(time),
-    JSON.stringify({ productId: id, count }),
-  ]);
-  await shop.database.query(
-    'INSERT INTO outbox (lane, event_id, type, topic, event_key, time, data) VALUES ?',
-    [rows],
+  const event = { type: 'product.viewed', topic: 'views', key: id };
+  await writeToOutbox(
+    shop.database,
+    views.map(([time, count]) => ({ ...event, time, data: { productId: id, count } })),
   );
   await shop.idle();
 }
