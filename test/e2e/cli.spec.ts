@@ -148,6 +148,8 @@ describe('demo', () => {
     expect(report.acts).toContainEqual(expect.objectContaining({ name: 'The drop', requests: 100 }));
 
     const staff = await logIn(local.STAFF_EMAIL, local.STAFF_PASSWORD);
+    const { items: conversations } = await ok(staff.get('/v1/admin/chat/inbox?show=all'));
+    expect(conversations.map(({ lastMessage }) => lastMessage.sender).sort()).toEqual(['customer', 'staff']);
     await eventually(async () =>
       expect(await ok(staff.get(`/v1/admin/stats/products/${report.drop.productId}`))).toMatchObject({
         views: 103,

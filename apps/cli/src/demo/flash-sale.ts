@@ -6,6 +6,14 @@ import type { Offer, Product } from './stock-shop.js';
 
 const CANCEL_REASONS = ['Ordered the wrong size', 'Changed my mind', 'Wrong address'];
 
+const CONVERSATIONS = [
+  ['Do these run true to size?', 'They run a little small. If they pinch, we will exchange them.'],
+  ['When will my pair ship?', 'It leaves the warehouse tomorrow morning.'],
+  ['Could you leave the parcel with the concierge?', 'Of course. I have told the carrier.'],
+  ['선물 포장도 되나요?', '네, 포장해서 보내 드릴게요.'],
+  ['Will this colour come back? My sister missed it.', 'Not this one, but another is coming in spring.'],
+] as const;
+
 export interface SaleSize {
   customers: number;
   seconds: number;
@@ -44,6 +52,7 @@ export class FlashSale {
     );
     const doubters = winners.filter((_, index) => index % 12 === 0);
     const resold = await this.cancelAndResell(doubters, losers);
+    await this.chat(winners.filter((_, index) => index % 12 === 1));
     await this.ship(winners.filter((_, index) => index % 12 > 7));
 
     const { id: productId, name, stock } = this.offer.drop;
@@ -100,6 +109,15 @@ export class FlashSale {
       resold += 1;
     });
     return resold;
+  }
+
+  /** Some questions are left in the inbox, for whoever is trying the console. */
+  private chat(buyers: Shopper[]): Promise<void> {
+    return this.stage.spread('Chat', this.seconds * 0.1, buyers, async (buyer, index) => {
+      const [question, text] = CONVERSATIONS[index % CONVERSATIONS.length]!;
+      const roomId = await buyer.ask(question);
+      if (index % 4 !== 0) await this.staff.post(`/v1/chat/rooms/${roomId}/messages`, { text });
+    });
   }
 
   private ship(buyers: Shopper[]): Promise<void> {

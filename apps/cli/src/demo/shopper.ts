@@ -102,6 +102,17 @@ export class Shopper {
   async cancel(reason: string): Promise<void> {
     this.order = await this.api.post(`/v1/orders/${this.order!.id}/cancel`, { reason });
   }
+
+  /** Writes in the room of their order, and returns its id. */
+  async ask(text: string): Promise<string> {
+    await this.api.put('/v1/me', { name: this.address.name });
+    const room = await poll("An order's chat room never opened.", async () => {
+      const { items } = await this.api.get<{ items: { id: string; orderId: string }[] }>('/v1/chat/rooms');
+      return items.find(({ orderId }) => orderId === this.order!.id);
+    });
+    await this.api.post(`/v1/chat/rooms/${room.id}/messages`, { text });
+    return room.id;
+  }
 }
 
 async function poll<T>(failure: string, look: () => Promise<T | undefined>): Promise<T> {
