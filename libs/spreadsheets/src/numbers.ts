@@ -12,7 +12,7 @@ const LOCAL_MARKS: Record<string, string[]> = {
 };
 
 const NUMBER =
-  /^(?<whole>\d*|[1-9]\d{0,2}(?<group>[,.' ’])(?:\d{2,3}\k<group>)*\d{3})(?:(?<mark>[.,])(?<fraction>\d+))?$/;
+  /^(?<whole>[1-9]\d{0,2}(?<group>[,.' ’])(?:\d{2,3}\k<group>)*\d{3}|\d*)(?:(?<mark>[.,])(?<fraction>\d+))?$/;
 
 /** Amounts as people write them, in the major unit: 12.50 is 1250 cents. */
 export class Currency {
@@ -67,6 +67,7 @@ function readNumber(cell: FilledCell, digits: number, marks: string[], kind: str
     else if (text.endsWith(mark)) text = text.slice(0, -mark.length).trim();
   }
   if (/^[-−(].*\d/.test(text)) return new Misfit('must not be negative');
+  if (/\dE[+-]?\d/.test(text)) return new Misfit('has an exponent, and may be rounded. Write it out in full');
 
   // One mark before three digits is the only spelling that means different things in different countries.
   const lone = /^[1-9]\d{0,2}([.,])\d{3}$/.exec(text)?.[1];
@@ -86,6 +87,8 @@ function readNumber(cell: FilledCell, digits: number, marks: string[], kind: str
     : NUMBER.exec(text)?.groups) ?? {};
   if (whole === undefined || whole + fraction === '' || (mark && mark === group))
     return new Misfit(`is not ${kind}`);
+  // `12,00` won is more likely a slip than twelve.
+  if (mark === ',' && fraction.length > digits) return new Misfit('has a misplaced comma');
   if (/[1-9]/.test(fraction.slice(digits))) return new Misfit(`has too many decimals for ${kind}`);
   return Number(whole.replace(/\D/g, '') + fraction.slice(0, digits).padEnd(digits, '0'));
 }

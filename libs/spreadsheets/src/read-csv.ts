@@ -39,7 +39,7 @@ async function* readRows(file: Buffer, encoding: string, delimiter: string): Ret
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
-    ltrim: true,
+    trim: true,
   }).on('data', (cells: string[]) => {
     const text = cells.join();
     if (/[\0\uFFFD]/.test(text)) undecodable ??= line;

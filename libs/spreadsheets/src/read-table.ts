@@ -208,6 +208,10 @@ function readRow({ line, cells }: SheetRow, header: Header, errors: Findings): o
     );
     return undefined;
   }
+  if (swallowsRows(cells, header)) {
+    errors.add(line, 'row', 'runs on into the next rows; look for a quote (") that is not closed');
+    return undefined;
+  }
   const before = errors.count;
   const values: Record<string, unknown> = { line };
   for (const { index, field, column } of header.known) {
@@ -232,6 +236,15 @@ function isShifted(cells: SheetCell[], { sheet, width, known }: Header): boolean
     sheet.delimiter === ',' &&
     known.some(({ index }) => left.test(cells[index] as string) && right.test(cells[index + 1] as string))
   );
+}
+
+/** A stray quote runs to the next one, and leaves a cell whose inner line break has a row's delimiters around it. */
+function swallowsRows(cells: SheetCell[], { sheet: { delimiter }, width, known }: Header): boolean {
+  if (!delimiter) return false;
+  return known.some(({ index }) => {
+    const cell = (cells[index] ?? '') as string;
+    return /[\r\n]/.test(cell) && cell.split(delimiter).length >= width;
+  });
 }
 
 function isBlank(cell: SheetCell): boolean {
