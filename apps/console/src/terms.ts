@@ -12,6 +12,7 @@ export const terms = words({
   done: ['Done', '처리했습니다'],
   edit: ['Edit', '수정'],
   error: ['Error', '오류'],
+  findOrder: ['Order or customer id, email or phone', '주문·고객 ID, 이메일 또는 전화번호'],
   from: ['From', '시작일'],
   items: ['Items', '상품'],
   name: ['Name', '이름'],

@@ -3,9 +3,11 @@ import { Route, Switch, useLocation } from 'wouter';
 import { queries } from '../api/queries';
 import { useStaffEmail } from '../api/session';
 import { words } from '../language';
+import { ChatPage } from '../pages/chat/chat-page';
 import { ClaimsPage } from '../pages/claims/claims-page';
 import { CouponsPage } from '../pages/coupons/coupons-page';
 import { DashboardPage } from '../pages/dashboard/dashboard-page';
+import { NoticesPage } from '../pages/notices/notices-page';
 import { OrderPage } from '../pages/orders/order-page';
 import { OrdersPage } from '../pages/orders/orders-page';
 import { AuditPage } from '../pages/pipeline/audit-page';
@@ -14,6 +16,9 @@ import { FailuresPage } from '../pages/pipeline/failures-page';
 import { PipelinePage } from '../pages/pipeline/pipeline-page';
 import { ProductPage } from '../pages/products/product-page';
 import { ProductsPage } from '../pages/products/products-page';
+import { ReviewsPage } from '../pages/reviews/reviews-page';
+import { WebhookPage } from '../pages/webhooks/webhook-page';
+import { WebhooksPage } from '../pages/webhooks/webhooks-page';
 import { Empty } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { Toasts } from '../ui/toasts';
@@ -59,6 +64,11 @@ function BackOffice({ email }: { email: string }): ReactNode {
           <Route path="/products" component={ProductsPage} />
           <Route path="/products/:id">{({ id }) => <ProductPage id={id} />}</Route>
           <Route path="/coupons" component={CouponsPage} />
+          <Route path="/chat" component={ChatPage} />
+          <Route path="/reviews" component={ReviewsPage} />
+          <Route path="/notices" component={NoticesPage} />
+          <Route path="/webhooks" component={WebhooksPage} />
+          <Route path="/webhooks/:id">{({ id }) => <WebhookPage id={id} />}</Route>
           <Route path="/pipeline" component={PipelinePage} />
           <Route path="/failures" component={FailuresPage} />
           <Route path="/failures/:id">{({ id }) => <FailurePage id={id} />}</Route>

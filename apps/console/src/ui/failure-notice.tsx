@@ -10,6 +10,7 @@ const t = words({
 
 const HEADLINES = words<Record<string, string>>({
   body_too_large: ['That is too large.', '크기가 너무 큽니다.'],
+  endpoint_disabled: ['This endpoint is turned off.', '사용 중지된 엔드포인트입니다.'],
   forbidden: ['This is not a staff account.', '직원 계정이 아닙니다.'],
   idempotency_key_reused: [
     'Your earlier attempt went through. Close this to see its result.',
@@ -19,11 +20,13 @@ const HEADLINES = words<Record<string, string>>({
   invalid_credentials: ['The email or password is wrong.', '이메일 또는 비밀번호가 올바르지 않습니다.'],
   invalid_request: ['Check what you entered.', '입력한 내용을 확인하세요.'],
   invalid_state: ['That is not possible at this stage.', '현재 상태에서는 할 수 없습니다.'],
+  new_message: ['The customer has written again.', '고객의 새 메시지가 있습니다.'],
   not_found: ['Not found.', '찾을 수 없습니다.'],
   out_of_stock: ['There is not enough stock.', '재고가 부족합니다.'],
   quantity_unavailable: ['Fewer units are left than that.', '남은 수량보다 많습니다.'],
   rate_limited: ['Too many attempts. Wait a while.', '시도가 너무 많습니다. 잠시 후 다시 시도하세요.'],
   sku_taken: ['Another product has this SKU.', '이미 사용 중인 SKU입니다.'],
+  unreachable: ['No channel reaches this customer.', '이 고객에게 보낼 수 있는 채널이 없습니다.'],
   unavailable: ['The shop is busy. Try again shortly.', '서버가 혼잡합니다. 잠시 후 다시 시도하세요.'],
 });
 

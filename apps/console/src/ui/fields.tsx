@@ -77,6 +77,16 @@ export function TimeField({ at, ...field }: Props & { at?: string | null }): Rea
   );
 }
 
+export function TextArea({ label, name }: { label: string; name: string }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} name={name} required rows={4} />
+    </div>
+  );
+}
+
 export function Checkbox({ label, ...input }: ComponentProps<'input'> & { label: string }): ReactNode {
   return (
     <label className="checkbox">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useGet, useList } from '../../api/queries';
 import type { Schemas } from '../../api/types';
 import { shortId } from '../../format';
@@ -61,11 +62,23 @@ export function OrderPage({ id }: { id: string }): ReactNode {
   );
 }
 
-function Customer({ order: { customerId: id, shippingAddress } }: { order: Schemas['Order'] }): ReactNode {
+function Customer({
+  order: { id: orderId, customerId: id, shippingAddress },
+}: {
+  order: Schemas['Order'];
+}): ReactNode {
   // A customer whose tokens the shop signs may have no profile.
   const { data: profile } = useGet('/v1/admin/customers/{id}', { path: { id } });
   return (
-    <Card title={terms.customer}>
+    <Card
+      title={terms.customer}
+      actions={
+        <>
+          <Link href={`/chat?room=${orderId}`}>{titles.chat}</Link>
+          <Link href={`/notices?q=${orderId}`}>{titles.notices}</Link>
+        </>
+      }
+    >
       <Facts
         of={{
           ID: <CustomerLink id={id} />,

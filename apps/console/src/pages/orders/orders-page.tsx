@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useGet, usePages } from '../../api/queries';
+import { get, useGet, usePages } from '../../api/queries';
 import { spanOfDays } from '../../clock';
 import { money } from '../../format';
 import { words } from '../../language';
@@ -10,12 +10,11 @@ import { DayRange, Dropdown, SearchBox, unlessAll, useChoice, useParam } from '.
 import { Card, Page } from '../../ui/page';
 import { PagedTable } from '../../ui/table';
 import { CustomerLink, OrderLink, Time } from '../../ui/values';
-import { findOrders } from './find-orders';
+import { identify } from './identify';
 import { ItemList } from './item-list';
 import { ORDER_STATUSES, OrderStatus } from './order-status';
 
 const t = words({
-  search: ['Order or customer id, email or phone', '주문·고객 ID, 이메일 또는 전화번호'],
   anyStatus: ['Any status', '모든 상태'],
   placed: ['Placed', '주문 일시'],
   total: ['Total', '금액'],
@@ -32,12 +31,17 @@ export function OrdersPage(): ReactNode {
     productId,
     ...spanOfDays(useParam('from')[0], useParam('to')[0]),
   };
-  const pages = usePages(['orders', q, filters], (paging) => findOrders(q, { ...filters, ...paging }));
+  const pages = usePages(['orders', q, filters], async (paging) => {
+    const { order, customerId } = await identify(q);
+    return order
+      ? { items: [order], nextCursor: null }
+      : get('/v1/admin/orders', { query: { ...filters, customerId, ...paging } });
+  });
 
   return (
     <Page title={titles.orders}>
       <div className="row">
-        <SearchBox label={t.search} />
+        <SearchBox label={terms.findOrder} />
         <Dropdown label={terms.status} choice={status} />
         <DayRange />
         {productId && <ProductFilter id={productId} onRemove={() => setProductId(undefined)} />}

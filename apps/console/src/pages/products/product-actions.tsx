@@ -9,6 +9,7 @@ import { terms } from '../../terms';
 import { Action } from '../../ui/action';
 import type { Entries } from '../../ui/entries';
 import { Field, MoneyField, TimeField } from '../../ui/fields';
+import { NotifyBuyers } from '../notices/notify-buyers';
 
 type Product = Schemas['Product'];
 type Details = Pick<Product, 'sku' | 'name' | 'price' | 'maxPerCustomer' | 'saleStartsAt' | 'saleEndsAt'>;
@@ -66,6 +67,7 @@ export function ProductActions({ product }: { product: Product }): ReactNode {
         explanation={archived ? t.restoring : t.archiving}
         run={() => api.PATCH('/v1/admin/products/{id}', { params: { path }, body: { archived: !archived } })}
       />
+      <NotifyBuyers productId={product.id} />
       <Action
         label={terms.edit}
         title={t.edit}
