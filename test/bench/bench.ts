@@ -1,5 +1,6 @@
 import pidusage from 'pidusage';
 import { ok, Shop, type Settings } from '../support/index.js';
+import type { rush } from './load.js';
 import { placeInPlainSql } from './plain-sql.js';
 
 export interface Figure {
@@ -24,9 +25,14 @@ const REFERENCE_RATE = 5000;
 /** What scenarios share: shops with default settings, the references, and the report. */
 export class Bench {
   readonly misses: string[] = [];
+  /** What an indented figure is about. */
+  private subject = '';
   private readonly references = new Map<string, number>();
 
-  constructor(readonly seconds: number) {}
+  constructor(
+    readonly seconds: number,
+    readonly sustainSeconds: number,
+  ) {}
 
   /** Runs `work` on a fresh shop, then has the audit check whatever it did. */
   async withShop<T>(settings: Settings, work: (shop: Shop) => Promise<T>, { roles = '' } = {}): Promise<T> {
@@ -67,10 +73,53 @@ export class Bench {
     return this.references.get(name)!;
   }
 
+  /** A rate that is stated for the reference machine, on this one. */
+  async scaled(rate: number) {
+    return (rate * (await this.reference('shared'))) / REFERENCE_RATE;
+  }
+
+  /** Warms up, then reports the rate of a burst and the rate that can be kept up. */
+  async burstAndSustain(
+    shop: Shop,
+    {
+      floors = {},
+      ...figure
+    }: { name: string; unit: string; floors?: { burst?: number; sustained?: number } },
+    run: (seconds: number) => ReturnType<typeof rush>,
+  ) {
+    await run(this.seconds / 2);
+    await shop.idle(300_000);
+    const burst = await withPeakMemory(shop.instances[0]!, () => run(this.seconds));
+    await this.report({ ...figure, ...burst, scaledFloor: floors.burst });
+    await this.sustain(shop, { unit: figure.unit, scaledFloor: floors.sustained }, run);
+  }
+
+  /** The clock runs until every consumer and job has caught up, so a backlog counts against the rate. */
+  async sustain(
+    shop: Shop,
+    { name, ...figure }: Pick<Figure, 'unit' | 'scaledFloor'> & { name?: string },
+    run: (seconds: number) => ReturnType<typeof rush>,
+  ) {
+    await shop.idle(300_000);
+    const { completed, value, catchUp, memoryMb } = await withPeakMemory(shop.instances[0]!, async () => ({
+      ...(await run(this.sustainSeconds)),
+      catchUp: await secondsFor(() => shop.idle(900_000)),
+    }));
+    const seconds = completed / value;
+    await this.report({
+      ...figure,
+      name: name ?? `  sustained for ${Math.round(seconds)} s`,
+      value: completed / (seconds + catchUp),
+      memoryMb,
+      note: `caught up ${round(catchUp)} s later`,
+    });
+  }
+
   async report({ name, value, unit, p50, p99, memoryMb, note, scaledFloor, floor, ceiling }: Figure) {
-    if (scaledFloor) floor = (scaledFloor * (await this.reference('shared'))) / REFERENCE_RATE;
+    if (scaledFloor) floor = await this.scaled(scaledFloor);
     const missed = value < (floor ?? -Infinity) || value > (ceiling ?? Infinity) || (memoryMb ?? 0) > 400;
-    if (missed) this.misses.push(name);
+    if (!name.startsWith(' ')) this.subject = name;
+    if (missed) this.misses.push(name === this.subject ? name : `${this.subject}: ${name.trim()}`);
 
     const details = [
       p50 !== undefined && `p50 ${round(p50)} ms`,

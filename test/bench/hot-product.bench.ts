@@ -1,5 +1,5 @@
 import type { Shop } from '../support/index.js';
-import { round, secondsFor, withPeakMemory, type Bench } from './bench.js';
+import { round, withPeakMemory, type Bench } from './bench.js';
 import { placeOne, rush } from './load.js';
 
 const BUYERS = [64, 256];
@@ -24,10 +24,15 @@ export default async function hotProduct(bench: Bench) {
   const single = await bench.withShop({ GROUP_COMMIT_MAX: 1, DATABASE_WAIT_MS: 20_000 }, (shop) =>
     placeAll(shop, [1, ...BUYERS]),
   );
-  let catchUp = 0;
   const grouped = await bench.withShop({}, async (shop) => {
     const results = await placeAll(shop, [1, ...BUYERS]);
-    catchUp = await secondsFor(() => shop.idle(300_000));
+    const product = await shop.addProduct({ stock: 1_000_000_000 });
+    await bench.sustain(
+      shop,
+      { name: 'Server, one product, 256 buyers, sustained', unit: 'orders/s' },
+      (seconds) =>
+        rush(shop, [{ call: () => placeOne(product) }], { connections: 256, seconds, expect: 201 }),
+    );
     return results;
   });
 
@@ -60,7 +65,6 @@ export default async function hotProduct(bench: Bench) {
       unit: '%',
     });
   }
-  await bench.report({ name: '  until the consumers had caught up', value: catchUp, unit: 's' });
   await bench.report({
     name: 'A lone buyer',
     unit: 'orders/s',

@@ -35,6 +35,27 @@ export function placeOne({ id }: { id: string }, token = nextToken()) {
   return post('/v1/orders', token, { items: [{ productId: id, quantity: 1 }] });
 }
 
+/** Place and pay. Each paid order is handed to `onPaid`. */
+export function checkout(
+  product: { id: string },
+  onPaid?: (order: { id: string; token: string }) => void,
+): Step[] {
+  return [
+    {
+      call: (order) => placeOne(product, (order.token = nextToken())),
+      read: (_, body, order) => (order.id = JSON.parse(body).id),
+    },
+    {
+      call: ({ id, token }) => post(`/v1/orders/${id}/payment`, token, { paymentKey: id }),
+      read: (_, __, { id, token }) => onPaid?.({ id, token }),
+    },
+  ];
+}
+
+export function get(path: string, token?: string): Call {
+  return { method: 'GET', path, headers: token ? { authorization: `Bearer ${token}` } : {} };
+}
+
 /** One request in a sequence that each connection repeats. `context` lasts for one pass. */
 export interface Step {
   call: Call | ((context: any) => Call);
@@ -77,6 +98,8 @@ export async function rush(
       },
     })),
   });
+  // A checkout's first step answers 201, and its last 200.
+  if (steps.length > 1) tolerated = [201, ...tolerated];
   const statuses = Object.keys(result.statusCodeStats ?? {}).map(Number);
   if (result.errors > 0 || statuses.some((status) => status !== expect && !tolerated.includes(status))) {
     throw new Error(

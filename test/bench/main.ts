@@ -14,9 +14,15 @@ const command = new Command('npm run bench --')
   )
   .addArgument(new Argument('[scenarios...]', 'all of them unless given').choices(all))
   .option('--seconds <n>', 'the length of each measurement', Number, 10)
+  .option(
+    '--sustain <n>',
+    'the seconds for which a rate is sustained; the soak lasts five times as long',
+    Number,
+    120,
+  )
   .parse();
 
-const bench = new Bench(command.opts().seconds);
+const bench = new Bench(command.opts().seconds, command.opts().sustain);
 await withPrivateStack({ env: { ...process.env, EVENT_TRANSPORT: 'kafka' } }, async () => {
   console.log(
     `${cpus().length} × ${cpus()[0]!.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
@@ -30,7 +36,7 @@ await withPrivateStack({ env: { ...process.env, EVENT_TRANSPORT: 'kafka' } }, as
 });
 console.log(
   bench.misses.length > 0
-    ? `\nMissed:\n${bench.misses.map((name) => `  ${name.trim()}`).join('\n')}`
+    ? `\nMissed:\n${bench.misses.map((name) => `  ${name}`).join('\n')}`
     : '\nEvery floor was met.',
 );
 process.exit(bench.misses.length > 0 ? 1 : 0);
