@@ -117,7 +117,8 @@ export class Bench {
 
   async report({ name, value, unit, p50, p99, memoryMb, note, scaledFloor, floor, ceiling }: Figure) {
     if (scaledFloor) floor = await this.scaled(scaledFloor);
-    const missed = value < (floor ?? -Infinity) || value > (ceiling ?? Infinity) || (memoryMb ?? 0) > 400;
+    const missed =
+      !(value >= (floor ?? -Infinity) && value <= (ceiling ?? Infinity)) || (memoryMb ?? 0) > 400;
     if (!name.startsWith(' ')) this.subject = name;
     if (missed) this.misses.push(name === this.subject ? name : `${this.subject}: ${name.trim()}`);
 

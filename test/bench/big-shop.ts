@@ -8,7 +8,7 @@ const COPIES_PER_STATEMENT = 250;
 const SPAN_MS = 2 ** 16;
 
 /** Work in progress and the server's own bookkeeping, which a shop's age does not add to. */
-const NOT_HISTORY = /^(migrations|outbox|relay_|inbox|jobs|stats_|webhook)/;
+const NOT_HISTORY = /^(migrations|outbox|relay_|inbox|jobs|stats_|webhook|chat_feed|kafka_)/;
 
 /**
  * Gives an empty shop a past. A hundred orders live their lives through the API, and `grow` repeats every row
@@ -144,7 +144,15 @@ async function liveOrders(shop: Shop) {
     );
     await ok(staff.post(`/v1/admin/claims/${claim.id}/approve`));
     await ok(staff.post(`/v1/admin/claims/${claim.id}/receive`, { restock: true }));
-    return { customer, product, order, claim };
+    const review = await ok(
+      customer.post(`/v1/products/${product.id}/reviews`, { rating: 4, text: 'Light.' }),
+    );
+    await ok(staff.post(`/v1/reviews/${review.id}/comments`, { text: 'Thank you.' }));
+    await eventually(() =>
+      ok(customer.post(`/v1/chat/rooms/${order.id}/messages`, { text: 'Has it arrived?' })),
+    );
+    if (index > 0) await ok(staff.post(`/v1/chat/rooms/${order.id}/messages`, { text: 'It has.' }));
+    return { customer, product, order, claim, review };
   }
 
   const [first] = await Promise.all(customers.map(shopFiveTimes));

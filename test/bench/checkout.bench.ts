@@ -24,7 +24,8 @@ export default async function checkoutAndCancel(bench: Bench) {
       rush(shop, [{ call: () => cancel(paid.pop()!) }], { connections: 256, requests, expect: 200 });
     await cancelMany(Math.max(256, Math.floor(paid.length / 30)));
     const figure = { name: 'Cancel, with the refunds keeping up', unit: 'cancels/s', scaledFloor: 500 };
-    await bench.sustain(shop, figure, () => cancelMany(paid.length));
+    // The load tool builds one request more than it sends on each connection.
+    await bench.sustain(shop, figure, () => cancelMany(paid.length - 256));
   });
 
   const [instant, slow] = [await withGateway(bench, 0), await withGateway(bench, 10_000)];
