@@ -3,7 +3,6 @@ import { words } from './language';
 /** Words that several pages use. A page keeps its own beside the markup. */
 export const terms = words({
   actions: ['Actions', '작업'],
-  add: ['Add', '추가'],
   all: ['All', '전체'],
   attempts: ['Attempts', '시도'],
   created: ['Created', '생성'],
@@ -12,6 +11,7 @@ export const terms = words({
   done: ['Done', '처리했습니다'],
   edit: ['Edit', '수정'],
   error: ['Error', '오류'],
+  export: ['Export', '내보내기'],
   findOrder: ['Order or customer id, email or phone', '주문·고객 ID, 이메일 또는 전화번호'],
   from: ['From', '시작일'],
   items: ['Items', '상품'],

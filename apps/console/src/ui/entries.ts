@@ -18,6 +18,10 @@ export class Entries {
     return this.data.getAll(name).filter((value) => typeof value === 'string');
   }
 
+  file(name: string): File {
+    return this.data.get(name) as File;
+  }
+
   checked(name: string): boolean {
     return this.data.has(name);
   }

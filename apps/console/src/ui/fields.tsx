@@ -87,6 +87,30 @@ export function TextArea({ label, name }: { label: string; name: string }): Reac
   );
 }
 
+export function Select({
+  label,
+  name,
+  options,
+}: {
+  label: string;
+  name: string;
+  options: Record<string, string>;
+}): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} name={name}>
+        {Object.entries(options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
 export function Checkbox({ label, ...input }: ComponentProps<'input'> & { label: string }): ReactNode {
   return (
     <label className="checkbox">

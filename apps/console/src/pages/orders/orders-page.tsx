@@ -10,6 +10,7 @@ import { DayRange, Dropdown, SearchBox, unlessAll, useChoice, useParam } from '.
 import { Card, Page } from '../../ui/page';
 import { PagedTable } from '../../ui/table';
 import { CustomerLink, OrderLink, Time } from '../../ui/values';
+import { OrderFiles } from '../files/order-files';
 import { identify } from './identify';
 import { ItemList } from './item-list';
 import { ORDER_STATUSES, OrderStatus } from './order-status';
@@ -39,7 +40,7 @@ export function OrdersPage(): ReactNode {
   });
 
   return (
-    <Page title={titles.orders}>
+    <Page title={titles.orders} actions={<OrderFiles search={q} filters={filters} />}>
       <div className="row">
         <SearchBox label={terms.findOrder} />
         <Dropdown label={terms.status} choice={status} />

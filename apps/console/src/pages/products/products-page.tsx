@@ -8,6 +8,7 @@ import { titles } from '../../titles';
 import { SearchBox, Segments, useChoice, useParam } from '../../ui/filters';
 import { Card, Page } from '../../ui/page';
 import { PagedTable } from '../../ui/table';
+import { ProductFiles } from '../files/product-files';
 import { AddProduct } from './product-actions';
 import { ProductStatus } from './product-status';
 
@@ -31,6 +32,7 @@ export function ProductsPage(): ReactNode {
       title={titles.products}
       actions={
         <>
+          <ProductFiles />
           <AddProduct />
         </>
       }
