@@ -106,7 +106,8 @@ async function freeze(process: { freeze(): unknown; thaw(): unknown }, ms: numbe
 
 /** Lets the next requests that hold `marker` reach the server, and cuts each connection in place of the answer. */
 function loseAnswers(proxy: TcpProxy, marker: string, count: number) {
-  return new Promise<void>((resolve) => {
+  return new Promise<void>((resolve, reject) => {
+    setTimeout(() => reject(new Error(`Too few requests with ${marker} in two minutes.`)), 120_000);
     proxy.onRequest = (chunk, link) => {
       if (!chunk.includes(marker)) return;
       void link.loseAnswer();

@@ -93,7 +93,7 @@ async function run(site: Site) {
   row('requests sent again', Visit.repeats);
   console.log('Compared');
   const orders = visits.flatMap(({ order }) => order ?? []);
-  for (const comparison of areas.flatMap((area) => area.comparisons(orders))) {
+  for (const comparison of areas.flatMap((area) => area.comparisons(orders, visits))) {
     row(comparison.name, comparison.recorded.length);
     problems.push(...(await compare(shop, comparison)));
   }

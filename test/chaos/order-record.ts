@@ -21,7 +21,8 @@ export class OrderRecord {
   /** The key that the gateway charged, even if the order had ended by then. */
   chargedKey?: string;
   readonly refunds: number[] = [];
-  /** What was acknowledged after the payment, in order. */
+  claimType?: 'return' | 'exchange';
+  /** The event type of each acknowledged cancel, shipment, delivery and step of a claim. */
   readonly steps: string[] = [];
 
   constructor(placed: any) {
@@ -41,6 +42,16 @@ export class OrderRecord {
 
   get ended() {
     return this.status === 'expired' || this.status === 'cancelled';
+  }
+
+  /** The type of every event that must have followed the placement, as often as it must have. */
+  get events() {
+    return [
+      ...this.steps,
+      ...this.refunds.map(() => 'refund.succeeded'),
+      ...(this.paid ? ['order.paid'] : []),
+      ...(this.status === 'expired' ? ['order.expired'] : []),
+    ];
   }
 
   /** Units that are off the shelf for good. Every return is restocked. */

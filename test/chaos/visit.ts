@@ -29,7 +29,7 @@ export interface Area {
   act?(visit: Visit): Promise<void>;
   /** Once the shop is idle, and before any comparison: asks about what a visitor could not know at the time. */
   lookBack?(): Promise<void>;
-  comparisons(orders: OrderRecord[]): Comparison[];
+  comparisons(orders: OrderRecord[], visits: Visit[]): Comparison[];
 }
 
 export type OpenArea = (shop: Shop) => Area | Promise<Area>;
@@ -42,6 +42,8 @@ const STAFF_TOKEN = signToken({ sub: 'staff', role: 'staff', exp: A_WEEK_ON });
 export class Visit {
   static repeats = 0;
   couponId?: string;
+  /** Notices that are due to the customer, but for those that follow from the order's events. */
+  readonly notices: string[] = [];
   order?: OrderRecord;
   private readonly token: string;
 
@@ -60,7 +62,7 @@ export class Visit {
   }
 
   staff(method: Method, path: string, body?: object) {
-    return this.insist(STAFF_TOKEN, method, `/v1/admin${path}`, body, []);
+    return this.insist(STAFF_TOKEN, method, path, body, []);
   }
 
   /** Repeats a request under one key, changing instance each time, until it gets an answer other than 503. */

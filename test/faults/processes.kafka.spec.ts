@@ -44,9 +44,13 @@ test('of three relays one is killed and one frozen past its lease: the third tak
 
   frozen.freeze();
   await killed.kill();
-  const since = Date.now();
+  // Their leases end early enough to leave the survivor two of its renewals, a fifth of a lease apart.
+  expect(
+    await rig.count(
+      `relay_leases WHERE expires_at > NOW(3) + INTERVAL ${RELAY_LEASE_MS * 0.6} * 1000 MICROSECOND`,
+    ),
+  ).toBe(0);
   await expectLanes([16]);
-  expect(Date.now() - since).toBeLessThan(RELAY_LEASE_MS);
   await writers.more(50);
 
   frozen.thaw();

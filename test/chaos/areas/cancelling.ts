@@ -11,7 +11,7 @@ export async function cancelAll(visit: Visit) {
   );
   if (refusal) return;
   order.status = 'cancelled';
-  order.steps.push('cancelled');
+  order.steps.push('order.cancelled');
   order.refundWhatIsDue();
 }
 
@@ -23,7 +23,7 @@ async function cancelOneUnit(visit: Visit) {
     items: [{ productId: line.productId, quantity: 1 }],
   });
   line.cancelled += 1;
-  order.steps.push('cancelled');
+  order.steps.push('order.cancelled');
   order.refundWhatIsDue();
 }
 
@@ -39,7 +39,7 @@ export const cancelling: OpenArea = () => ({
     {
       name: 'cancellations',
       recorded: orders.flatMap(({ id, steps }) =>
-        steps.filter((step) => step === 'cancelled').map(() => [id]),
+        steps.filter((step) => step === 'order.cancelled').map(() => [id]),
       ),
       found: "SELECT order_id FROM order_timeline WHERE type = 'cancelled'",
     },

@@ -37,6 +37,7 @@ export const coupons: OpenArea = async (shop) => {
         const customer = shop.customer(request.visit.customerId);
         request.status = (await ok(customer.get(`/v1/coupon-requests/${request.id}`))).status;
       }
+      for (const { visit, status } of requests) if (status === 'issued') visit.notices.push('coupon_issued');
     },
 
     comparisons: () => [

@@ -8,11 +8,11 @@ export const fulfilment: OpenArea = () => {
 
   async function shipAndDeliver(visit: Visit) {
     const order = visit.order!;
-    const { body: shipment } = await visit.staff('POST', `/orders/${order.id}/shipments`, TRACKING);
+    const { body: shipment } = await visit.staff('POST', `/v1/admin/orders/${order.id}/shipments`, TRACKING);
     for (const line of order.lines) line.shipped = line.quantity - line.cancelled;
-    await visit.staff('POST', `/shipments/${shipment.id}/deliver`);
+    await visit.staff('POST', `/v1/admin/shipments/${shipment.id}/deliver`);
     order.status = 'delivered';
-    order.steps.push('shipped', 'delivered');
+    order.steps.push('order.shipped', 'order.delivered');
     shipments.push([order.id, shipment.id, 1]);
   }
 
@@ -26,20 +26,23 @@ export const fulfilment: OpenArea = () => {
     ).body;
     claims.push([order.id, id, type, withdrawn ? 'withdrawn' : 'completed']);
 
-    await visit.staff('POST', `/claims/${id}/approve`);
+    await visit.staff('POST', `/v1/admin/claims/${id}/approve`);
+    order.claimType = type;
+    order.steps.push('claim.requested', 'claim.approved');
     if (withdrawn) {
       await visit.customer('POST', `/v1/claims/${id}/withdraw`);
-      return void order.steps.push(`${type} withdrawn`);
+      return void order.steps.push('claim.withdrawn');
     }
-    await visit.staff('POST', `/claims/${id}/receive`, { restock: true });
+    await visit.staff('POST', `/v1/admin/claims/${id}/receive`, { restock: true });
     if (type === 'return') {
       line.returned += 1;
       order.refundWhatIsDue();
     } else {
-      const { body } = await visit.staff('POST', `/claims/${id}/ship-replacement`, TRACKING);
+      const { body } = await visit.staff('POST', `/v1/admin/claims/${id}/ship-replacement`, TRACKING);
       shipments.push([order.id, body.replacementShipmentId, 0]);
+      order.steps.push('order.shipped');
     }
-    order.steps.push(`${type} completed`);
+    order.steps.push('claim.received', 'claim.completed');
   }
 
   return {

@@ -1,4 +1,5 @@
 import { cancelling } from './cancelling.js';
+import { chat } from './chat.js';
 import { coupons } from './coupons.js';
 import { fulfilment } from './fulfilment.js';
 import { likes } from './likes.js';
@@ -6,4 +7,4 @@ import { paying } from './paying.js';
 import { placing } from './placing.js';
 
 /** In the order in which a visit passes through them. */
-export const AREAS = [coupons, placing, paying, cancelling, fulfilment, likes];
+export const AREAS = [coupons, placing, paying, cancelling, fulfilment, likes, chat];
