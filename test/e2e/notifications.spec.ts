@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { firstIdAt } from '@openrun/database';
 import { eventually, ok, Shop, type Client } from '../support/index.js';
+import { gate } from '../support/rig.js';
 import { startSmtpServer, type SmtpServer } from '../support/smtp-server.js';
 import { startSolapi, type Solapi } from '../support/solapi-server.js';
 
 const ATTEMPTS = 4;
+const DAY_MS = 86_400_000;
 const MARKUP = '<b>"Rain" & #{text} $&</b>';
 
 let shop: Shop;
@@ -20,7 +23,7 @@ beforeAll(async () => {
     JOB_BACKOFF_MS: 5,
     BULK_EMAILS_PER_SECOND: 20,
   });
-  solapi.approve((await ok(shop.staff.get('/v1/admin/notifications/setup'))).templates);
+  await solapi.approve(shop);
 });
 
 afterAll(async () => {
@@ -91,11 +94,10 @@ const deadLetterOf = (entry) =>
 
 /** Keeps bulk notices waiting at Solapi until the result is called. */
 function holdAnnouncements() {
-  let release!: () => void;
-  const released = new Promise<void>((resolve) => (release = resolve));
-  const held = { requests: 0, release };
+  const { open, opened } = gate();
+  const held = { requests: 0, release: open };
   solapi.onSend = ([first]) =>
-    first.kakaoOptions.templateId.includes('announcement') && (held.requests += 1) && released;
+    first.kakaoOptions.templateId.includes('announcement') && (held.requests += 1) && opened;
   return held;
 }
 
@@ -182,6 +184,24 @@ describe('the inbox', () => {
     expect((await noticeOf(buyer, 'coupon_issued')).body).toMatch(
       /^쿠폰: 첫 구매\n사용 기한: 2041년 1월 2일 \S+ 12:00$/,
     );
+  });
+
+  it('tells of a chat room, a reply from staff and a comment by someone else', async () => {
+    const [buyer, product] = [shop.customer(), await shop.addProduct({ name: MARKUP })];
+    await buy(buyer, [product]);
+    const { roomId } = (await noticeOf(buyer, 'chat_room_opened')).data;
+    await ok(buyer.post(`/v1/chat/rooms/${roomId}/messages`, { text: 'When?' }));
+    await ok(shop.staff.post(`/v1/chat/rooms/${roomId}/messages`, { text: 'Today.' }));
+    const review = await ok(buyer.post(`/v1/products/${product.id}/reviews`, { rating: 5, text: 'Good' }));
+    for (const commenter of [buyer, shop.customer()])
+      await ok(commenter.post(`/v1/reviews/${review.id}/comments`, { text: 'Yes' }));
+    await shop.idle();
+
+    expect(await noticeOf(buyer, 'staff_replied')).toMatchObject({ data: { roomId } });
+    expect(await noticeOf(buyer, 'review_commented')).toMatchObject({
+      body: `상품: ${MARKUP}`,
+      data: { reviewId: review.id },
+    });
   });
 
   it('pages, counts and marks what is read, for its owner alone', async () => {
@@ -297,6 +317,14 @@ describe('failures', () => {
     expect(readers.map(({ phone }) => solapi.messagesTo(phone).length)).toEqual([1, 1, 1, 1, 1]);
   });
 
+  it("count no attempt when Solapi's rate limit is hit", async () => {
+    const reader = await onlyAlimtalk();
+    solapi.faults.push(429);
+    await announce([reader]);
+    await expectDeliveries(reader, { status: 'sent', attempts: 1 });
+    expect(solapi.faults).toEqual([]);
+  });
+
   it('end as a dead letter, which staff can retry', async () => {
     const reader = await onlyAlimtalk();
     solapi.faults.push(...Array(ATTEMPTS).fill(500));
@@ -381,6 +409,29 @@ describe('the history', () => {
     held.release();
     await shop.idle();
     expect(solapi.messagesTo(reader.phone)).toHaveLength(1);
+  });
+
+  it('looks through a bounded stretch for each page, and its cursor goes on from there', async () => {
+    const prefix = firstIdAt(Date.now() - DAY_MS);
+    const rows = Array.from({ length: 20_100 }, (_, n) => [
+      prefix + (100_000 + n),
+      'many',
+      n ? 'order_delivered' : 'staff_replied',
+      '{}',
+      new Date(),
+    ]);
+    await shop.database.query('INSERT INTO notices (id, customer_id, type, facts, created_at) VALUES ?', [
+      rows,
+    ]);
+
+    const query = 'customerId=many&type=staff_replied';
+    const { items, nextCursor } = await history(query);
+    expect(items).toEqual([]);
+    expect(await history(`${query}&cursor=${nextCursor}`)).toMatchObject({
+      items: [{ id: `${prefix}100000` }],
+      nextCursor: null,
+    });
+    expect(await ok(shop.customer('many').get('/v1/me/notifications/unread'))).toEqual({ unread: 1000 });
   });
 });
 

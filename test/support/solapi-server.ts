@@ -4,6 +4,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ok } from './client.js';
+import type { Shop } from './shop.js';
 
 const [API_KEY, API_SECRET, PF_ID, SENDER] = ['NCSTESTKEY', 'TESTSECRET', 'KA01PFTEST', '0212345678'];
 const AUTHORIZATION = /^HMAC-SHA256 apiKey=(\w+), date=(\S+), salt=(\w{12,64}), signature=([0-9a-f]{64})$/;
@@ -45,10 +47,10 @@ export async function startSolapi(templates: string[], { latencyMs = 0 } = {}) {
     messagesTo: (to: string) => fake.messages.filter((message) => message.to === to),
     /** Refuses the next messages to this number with these status codes, one each. */
     refuse: (to: string, ...codes: string[]) => void refusals.set(to, codes),
-    /** Stands for Kakao's approval of the texts that GET /v1/admin/notifications/setup lists. */
-    approve(listed: { alimtalkTemplateId: string | null; text: string }[]) {
-      for (const { alimtalkTemplateId, text } of listed)
-        if (alimtalkTemplateId) texts.set(alimtalkTemplateId, text);
+    /** Stands for Kakao's approval of the shop's templates. */
+    async approve(shop: Shop) {
+      const setup = await ok(shop.staff.get('/v1/admin/notifications/setup'));
+      for (const { alimtalkTemplateId, text } of setup.templates) texts.set(alimtalkTemplateId, text);
     },
   };
 
@@ -182,3 +184,20 @@ export async function startSolapi(templates: string[], { latencyMs = 0 } = {}) {
 }
 
 export type Solapi = Awaited<ReturnType<typeof startSolapi>>;
+
+/** The number of the nth of many customers, as Solapi is given it. */
+export const phoneOf = (n: number) => `010${30_000_000 + n}`;
+
+/** Profiles for the customers `buyer-0`, `buyer-1`…, each with only a phone. One request for each would take too long. */
+export async function addPhoneProfiles(shop: Shop, count: number) {
+  for (let start = 0; start < count; start += 5000) {
+    const rows = Array.from({ length: Math.min(5000, count - start) }, (_, index) => {
+      const n = start + index;
+      return [`buyer-${n}`, 'customer', `+82${phoneOf(n).slice(1)}`, 'ko', true, true, randomUUID()];
+    });
+    await shop.database.query(
+      'INSERT INTO accounts (id, role, phone, locale, email_notices, alimtalk_notices, position) VALUES ?',
+      [rows],
+    );
+  }
+}

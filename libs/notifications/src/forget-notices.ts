@@ -1,21 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { BeforeCommit, Retention, type EventOf, type Transaction } from '@openrun/database';
+import { BeforeCommit, firstIdAt, Retention, type EventOf, type Transaction } from '@openrun/database';
 import { CustomerErased } from '@openrun/http';
 import { NotificationSettings } from './notifications.settings.js';
 
 const DAY_MS = 86_400_000;
 
-/** An id starts with its time in units of 65.536 s, so old rows are found with no index of their own. */
-const ID_AT_CUTOFF = "LOWER(LPAD(HEX(FLOOR(UNIX_TIMESTAMP(?) / 65.536)), 8, '0'))";
-
 @Injectable()
 export class ForgetNotices {
   constructor(retention: Retention, { NOTICE_RETENTION_DAYS }: NotificationSettings) {
     const keepMs = NOTICE_RETENTION_DAYS * DAY_MS;
-    retention.add({ table: 'notices', where: `id < ${ID_AT_CUTOFF}`, keepMs });
-    retention.add({ table: 'notice_deliveries', where: `notice_id < ${ID_AT_CUTOFF}`, keepMs });
+    const parameters = (cutoff: Date): string[] => [firstIdAt(cutoff.getTime())];
+    retention.add({ table: 'notices', where: 'id < ?', parameters, keepMs });
+    retention.add({ table: 'notice_deliveries', where: 'notice_id < ?', parameters, keepMs });
     // Its notices are younger than it is, and take their text from it.
-    retention.add({ table: 'bulk_notices', where: `id < ${ID_AT_CUTOFF}`, keepMs: 2 * keepMs });
+    retention.add({ table: 'bulk_notices', where: 'id < ?', parameters, keepMs: 2 * keepMs });
   }
 
   /** A delivery that is still under way then finds nobody to send to, and is skipped. */

@@ -22,6 +22,9 @@ export class AlimtalkChannel implements Channel {
   readonly configured: boolean;
   /** Solapi takes 10,000 in a request. This many fit one page of a look-up, and keep each transaction short. */
   readonly batchSize = 500;
+  readonly concurrency = 8;
+  /** Fewer than the jobs' connections, so that an order notice finds one free. */
+  readonly bulkConcurrency = 2;
   readonly bulkPerSecond: number;
   private readonly templates: Map<string, string>;
 

@@ -21,6 +21,8 @@ export interface Channel {
   readonly configured: boolean;
   /** The most messages in one job. */
   readonly batchSize: number;
+  readonly concurrency: number;
+  readonly bulkConcurrency: number;
   readonly bulkPerSecond: number;
   carries(type: string): boolean;
   /** Undefined if the customer has no address here or turned the channel off, or if it cannot carry this type. */

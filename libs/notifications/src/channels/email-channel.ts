@@ -9,6 +9,8 @@ export class EmailChannel implements Channel {
   readonly configured: boolean;
   /** SMTP cannot be asked what it accepted, so each mail is recorded alone, and a crash repeats as few as can be. */
   readonly batchSize = 1;
+  readonly concurrency: number;
+  readonly bulkConcurrency = 8;
   readonly bulkPerSecond: number;
 
   constructor(
@@ -16,6 +18,7 @@ export class EmailChannel implements Channel {
     settings: NotificationSettings,
   ) {
     this.configured = mailer.configured;
+    this.concurrency = settings.NOTICE_EMAILS_AT_ONCE;
     this.bulkPerSecond = settings.BULK_EMAILS_PER_SECOND;
   }
 

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { assertOutsideTransaction } from '@openrun/database';
+import { NotYet, Pace } from '@openrun/messaging';
 import { z } from 'zod';
 import { SolapiSettings } from './solapi.settings.js';
 
@@ -33,11 +34,17 @@ const listSchema = z.object({
 
 const errorSchema = z.object({ errorCode: z.string().regex(/^\w{1,100}$/) });
 
+const RATE_LIMIT_PAUSE_MS = 2500;
+
 export type Receipt = z.output<typeof receiptSchema>;
 
 /** Solapi's own SDK repeats a send whose connection broke, which can deliver twice, and takes no abort signal. */
 @Injectable()
 export class SolapiApi {
+  /** Under Solapi's usual limits of 100 sends and 20 look-ups in five seconds. */
+  private readonly sends = new Pace(18);
+  private readonly lookUps = new Pace(3.5);
+
   constructor(private readonly settings: SolapiSettings) {}
 
   /** A 200 may refuse some of the messages, or all. Refusals come last. */
@@ -66,6 +73,7 @@ export class SolapiApi {
     body?: object,
   ): Promise<Answer> {
     assertOutsideTransaction('Calling Solapi');
+    await (body ? this.sends : this.lookUps).turn(signal);
     const response = await fetch(new URL(`/messages/v4/${path}`, this.settings.SOLAPI_API_URL), {
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
       headers: { authorization: this.authorization(), 'content-type': 'application/json' },
@@ -75,6 +83,8 @@ export class SolapiApi {
     const json: unknown = await response.json().catch(() => undefined);
     const answer = response.ok ? schema.safeParse(json).data : undefined;
     if (answer) return answer;
+    if (response.status === 429)
+      throw new NotYet("Solapi's rate limit was reached.", RATE_LIMIT_PAUSE_MS * (1 + Math.random()));
     // An error's message may quote a phone number, so only its code is kept.
     const code = errorSchema.safeParse(json).data?.errorCode ?? 'with an unreadable body';
     throw new Error(`Solapi answered ${response.status} ${code}.`);

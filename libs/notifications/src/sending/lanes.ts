@@ -28,13 +28,18 @@ export class Lanes {
     // A delivery counts its own attempts and ends its job. The job's limit is for runs that could record nothing.
     const job = { schema: batchSchema, deadlineMs: DEADLINE_MS, maxFailures: NOTICE_ATTEMPTS_MAX + 5 };
     this.all = channels.all.flatMap((channel): Lane[] => {
-      const { name, batchSize, bulkPerSecond } = channel;
+      const { name, batchSize, concurrency, bulkConcurrency, bulkPerSecond } = channel;
       return [
-        { channel, bulk: false, job: defineJob({ ...job, kind: `notice_${name}` }), batchSize },
+        {
+          channel,
+          bulk: false,
+          job: defineJob({ ...job, kind: `notice_${name}`, concurrency }),
+          batchSize,
+        },
         {
           channel,
           bulk: true,
-          job: defineJob({ ...job, kind: `bulk_${name}`, concurrency: batchSize === 1 ? 8 : 2 }),
+          job: defineJob({ ...job, kind: `bulk_${name}`, concurrency: bulkConcurrency }),
           // At most a second's worth, so that waiting for a turn takes little of the deadline.
           batchSize: Math.min(batchSize, bulkPerSecond),
           pace: new Pace(bulkPerSecond),
