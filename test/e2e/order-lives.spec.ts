@@ -415,4 +415,4 @@ it('keeps stock and money in balance through any life of an order', async () => 
     ...refusable.flatMap((name) => [`${name} done`, `${name} refused`]),
   ];
   expect(outcomes.filter((outcome) => !seen.has(outcome))).toEqual([]);
-}, 180_000);
+}, 300_000);

@@ -132,7 +132,7 @@ test('cancels that race payments leave no money and no stock behind', async () =
   expect(await shop.stockOf(product)).toBe(90);
 });
 
-test('confirmations and webhooks on two instances make one event', async () => {
+test('confirmations and webhooks on two instances make one event and one notice', async () => {
   const product = await shop.addProduct();
   const order = await payingCheckout('after', { product });
   const webhooks = shop.instances.map((instance) => toss.notify(instance, order.key));
@@ -144,6 +144,8 @@ test('confirmations and webhooks on two instances make one event', async () => {
   expect(await ok(shop.staff.get(`/v1/admin/stats/products/${product.id}`))).toMatchObject({
     revenue: 30_000,
   });
+  const { items } = await ok(order.customer.get('/v1/me/notifications'));
+  expect(items.filter(({ type }) => type === 'order_paid')).toHaveLength(1);
 });
 
 test('staff can stop the questions about a payment that the gateway never answers for', async () => {
