@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { exportJWK, exportSPKI, generateKeyPair, SignJWT } from 'jose';
+import { acquireBelongings } from '../support/belongings.js';
 import { Client, eventually, ok, Shop, signToken, type Instance } from '../support/index.js';
 
 /** Everything that answers without a token. Opening a route takes a line here as well as `public: true`. */
@@ -25,6 +27,15 @@ const PUBLIC_ROUTES = [
   'GET /v1/rankings/best-sellers',
   'GET /v1/rankings/most-liked',
   'POST /v1/payment-webhooks/{}',
+];
+
+/** The routes with an id that any customer may use. On every other, an id that is not the caller's must be unknown. */
+const SHARED_ROUTES = [
+  'PUT /v1/products/{}/like',
+  'DELETE /v1/products/{}/like',
+  'POST /v1/products/{}/reviews',
+  'POST /v1/reviews/{}/comments',
+  'POST /v1/coupon-campaigns/{}/requests',
 ];
 
 const ORIGIN = 'https://shop.example';
@@ -118,6 +129,78 @@ describe('every route in the OpenAPI document', () => {
       shop.customer().token,
       '403 forbidden',
     ));
+});
+
+describe("another customer's resources", () => {
+  let owner: Client;
+  let ids: Record<string, string>;
+  let bodies: Record<string, object>;
+
+  beforeAll(async () => {
+    owner = shop.customer();
+    ids = await acquireBelongings(shop, owner);
+    // A body is checked before its id is, so a route that needs one has a valid one here.
+    bodies = {
+      'POST /v1/orders/{}/payment': { paymentKey: 'card' },
+      'POST /v1/orders/{}/claims': {
+        type: 'return',
+        items: [{ productId: ids.products, quantity: 1 }],
+        reason: 'Too small',
+      },
+      'POST /v1/chat/rooms/{}/messages': { text: 'Hello' },
+      'PATCH /v1/reviews/{}': { rating: 1 },
+    };
+  });
+
+  const forCustomers = () => routes.filter(({ open, path }) => !open && !path.startsWith('/v1/admin'));
+
+  async function call({ token }: Client, name: string, idOf = (collection: string) => ids[collection]) {
+    const [method, template] = name.split(' ');
+    const path = template.replaceAll(/([\w-]+)\/{}/g, (_, kind) => `${kind}/${idOf(kind)}`);
+    const response = await fetch(shop.url + path, {
+      method,
+      headers: {
+        authorization: `Bearer ${token}`,
+        'content-type': 'application/json',
+        'idempotency-key': name,
+      },
+      body: JSON.stringify(bodies[name]),
+    });
+    // Only a refusal is read, since a stream has no end.
+    if (!response.ok) return `${response.status} ${await response.text()}`;
+    await response.body?.cancel();
+    return 'allowed';
+  }
+
+  test('are in none of my lists, whatever filter I send', async () => {
+    const filters = new URLSearchParams({ customerId: owner.id!, orderId: ids.orders });
+    const lists = forCustomers().filter(({ name }) => /^GET [^{]*$/.test(name));
+    const { products, 'coupon-campaigns': campaigns, ...owned } = ids;
+    const shownTo = async (client: Client) => {
+      const pages = await Promise.all(lists.map(({ path }) => ok(client.get(`${path}?${filters.toString()}`))));
+      return Object.keys(owned).filter((kind) => JSON.stringify(pages).includes(owned[kind]));
+    };
+    expect(await shownTo(owner)).toEqual(expect.arrayContaining(['orders', 'claims']));
+    expect(await shownTo(shop.customer())).toEqual([]);
+  });
+
+  test('answer as unknown ids do, on every route in the OpenAPI document that takes one', async () => {
+    const names = forCustomers()
+      .map(({ name }) => name)
+      .filter((name) => name.includes('{}') && !SHARED_ROUTES.includes(name));
+    const stranger = shop.customer();
+    for (const name of names) {
+      const unknown = await call(stranger, name, () => randomUUID());
+      expect([name, unknown]).toEqual([name, expect.stringMatching(/^404 .*"not_found"/)]);
+      expect([name, await call(stranger, name)]).toEqual([name, unknown]);
+    }
+
+    // The ids were real. A route for a new kind of resource fails here until `acquireBelongings` makes one.
+    const deletions = names.filter((name) => name.startsWith('DELETE')).reverse();
+    for (const name of [...names.filter((one) => !deletions.includes(one)), ...deletions])
+      expect([name, await call(owner, name)]).toEqual([name, expect.stringMatching(/^(allowed|409)/)]);
+    expect(names).toContain('GET /v1/orders/{}');
+  });
 });
 
 describe('a token', () => {
