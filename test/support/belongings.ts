@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { ok, type Client } from './client.js';
-import { eventually } from './eventually.js';
 import type { Shop } from './shop.js';
 
 /**
@@ -23,9 +22,8 @@ export async function acquireBelongings(shop: Shop, customer: Client, personal =
   const terms = { name: 'Welcome', quantity: 100, discount: { type: 'fixed', amount: 1000 } };
   const campaign = await ok(staff.post('/v1/admin/coupon-campaigns', terms));
   const request = await ok(customer.post(`/v1/coupon-campaigns/${campaign.id}/requests`));
-  const couponId = await eventually(
-    async () => (await ok(customer.get('/v1/me/coupons'))).items[0].id as string,
-  );
+  await shop.idle();
+  const { couponId } = await ok(customer.get(`/v1/coupon-requests/${request.id}`));
 
   const units = (quantity: number) => [{ productId: product.id, quantity }];
   const order = await ok(
@@ -46,7 +44,15 @@ export async function acquireBelongings(shop: Shop, customer: Client, personal =
     }),
   );
   await shop.idle();
-  // MORE
+
+  await ok(customer.post(`/v1/chat/rooms/${order.id}/messages`, { text: personal('message') }));
+  await ok(staff.post(`/v1/chat/rooms/${order.id}/messages`, { text: personal('reply') }));
+  const review = await ok(
+    customer.post(`/v1/products/${product.id}/reviews`, { rating: 5, text: personal('review') }),
+  );
+  const comment = await ok(customer.post(`/v1/reviews/${review.id}/comments`, { text: personal('comment') }));
+  await ok(staff.post(`/v1/reviews/${review.id}/comments`, { text: personal('comment by staff') }));
+  await shop.idle();
 
   return {
     products: product.id,
@@ -55,6 +61,9 @@ export async function acquireBelongings(shop: Shop, customer: Client, personal =
     orders: order.id,
     shipments: shipment.id,
     claims: claim.id,
+    rooms: order.id,
+    reviews: review.id,
+    'review-comments': comment.id,
     customers: customer.id,
   } as Record<string, string>;
 }
