@@ -175,10 +175,12 @@ describe("another customer's resources", () => {
   test('are in none of my lists, whatever filter I send', async () => {
     const filters = new URLSearchParams({ customerId: owner.id!, orderId: ids.orders });
     const lists = forCustomers().filter(({ name }) => /^GET [^{]*$/.test(name));
-    const { products, 'coupon-campaigns': campaigns, ...owned } = ids;
+    const owned = Object.keys(ids).filter((kind) => !['products', 'coupon-campaigns'].includes(kind));
     const shownTo = async (client: Client) => {
-      const pages = await Promise.all(lists.map(({ path }) => ok(client.get(`${path}?${filters.toString()}`))));
-      return Object.keys(owned).filter((kind) => JSON.stringify(pages).includes(owned[kind]));
+      const pages = await Promise.all(
+        lists.map(({ path }) => ok(client.get(`${path}?${filters.toString()}`))),
+      );
+      return owned.filter((kind) => JSON.stringify(pages).includes(ids[kind]));
     };
     expect(await shownTo(owner)).toEqual(expect.arrayContaining(['orders', 'claims']));
     expect(await shownTo(shop.customer())).toEqual([]);
@@ -331,10 +333,24 @@ describe('rate limits', () => {
     expect((await burst(shop.staff)).filter(({ status }) => status !== 200)).toEqual([]);
   });
 
-  test('stop one address that tries many emails', async () => {
-    const logIn = (name: string) =>
-      shop.anonymous.on(strict).post('/v1/auth/login', { email: `${name}@example.com`, password: 'guess' });
-    const answers = await Promise.all(['a', 'b', 'c'].map(logIn));
+  test('stop one address that tries many emails, whatever address it claims to forward', async () => {
+    const logIn = (host: number) =>
+      shop.anonymous
+        .on(strict)
+        .post(
+          '/v1/auth/login',
+          { email: `${host}@example.com`, password: 'guess' },
+          { headers: { 'x-forwarded-for': `192.0.2.${host}` } },
+        );
+    const answers = await Promise.all([1, 2, 3].map(logIn));
     expect(answers.map(({ status }) => status)).toContain(429);
   });
+});
+
+test('`serve` refuses a missing or weak secret, and does not repeat it', async () => {
+  const runs = [undefined, 'hunter2'].map((JWT_SECRET) => shop.cli(['serve'], { JWT_SECRET }));
+  for (const { code, stderr } of await Promise.all(runs)) {
+    expect([code, stderr]).toEqual([1, expect.stringContaining('JWT_SECRET')]);
+    expect(stderr).not.toContain('hunter2');
+  }
 });

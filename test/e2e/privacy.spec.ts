@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { acquireBelongings } from '../support/belongings.js';
 import { Client, JWT_SECRET, ok, Shop } from '../support/index.js';
 import { startSmtpServer, type SmtpServer } from '../support/smtp-server.js';
+import { startSolapi, type Solapi } from '../support/solapi-server.js';
 import { WebhookReceiver } from '../support/webhook-receiver.js';
 
 /** What the customer typed, by field. Each value is unique, so that wherever it turns up its source is known. */
@@ -11,6 +12,7 @@ const detailsIn = (text: string) => Object.keys(details).filter((field) => text.
 
 let shop: Shop;
 let smtp: SmtpServer;
+let solapi: Solapi;
 let receiver: WebhookReceiver;
 let customer: Client;
 let ids: Record<string, string>;
@@ -18,12 +20,15 @@ let secrets: string[];
 
 beforeAll(async () => {
   [smtp, receiver] = await Promise.all([startSmtpServer(), WebhookReceiver.start()]);
+  solapi = await startSolapi(['order_paid.ko', 'order_shipped.ko']);
   shop = await Shop.open({
+    ...solapi.settings,
     ...smtp.settings,
     EVENT_TRANSPORT: 'direct',
     LOG_LEVEL: 'debug',
     WEBHOOK_ALLOWED_NETWORKS: '127.0.0.1/32',
   });
+  await solapi.approve(shop);
   // An endpoint that takes every type of event is the witness of what events hold.
   const { items } = await ok(shop.staff.get('/v1/admin/webhook-event-types'));
   const subscription = { url: receiver.url, eventTypes: items.map(({ type }) => type) };
@@ -32,13 +37,23 @@ beforeAll(async () => {
   const email = `${personal('email')}@example.com`;
   const login = { email, password: 'correct horse battery' };
   const profile = { name: personal('name'), phone: `010${details.phone}` };
-  const { accessToken, refreshToken } = await ok(shop.anonymous.post('/v1/auth/signup', { ...login, ...profile }));
+  const { accessToken, refreshToken } = await ok(
+    shop.anonymous.post('/v1/auth/signup', { ...login, ...profile }),
+  );
   const { id } = await ok(new Client(shop.url, undefined, accessToken).get('/v1/me'));
   customer = new Client(shop.url, id, accessToken);
-  secrets = [login.password, accessToken, refreshToken, JWT_SECRET, endpoint.secret];
+  secrets = [
+    login.password,
+    accessToken,
+    refreshToken,
+    JWT_SECRET,
+    endpoint.secret,
+    solapi.settings.SOLAPI_API_SECRET,
+  ];
 
-  // Failures are where details leak: the mail server quotes the address that it refuses.
+  // Failures are where details leak: a provider quotes the address that it refuses.
   smtp.refuse(email, 451, 550, 451);
+  solapi.refuse(profile.phone, '1042');
   await shop.anonymous.post('/v1/auth/login', { email, password: 'wrong' });
   await ok(shop.anonymous.post('/v1/auth/password-reset', { email }));
   await ok(shop.staff.get(`/v1/admin/customers?email=${email}`));
@@ -52,6 +67,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await shop.close();
   await smtp.close();
+  solapi.close();
   receiver.close();
 });
 
@@ -68,6 +84,9 @@ async function detailsByTable() {
 }
 
 test('after an erasure no table holds anything that the customer typed, and the books balance', async () => {
+  expect(detailsIn(JSON.stringify([smtp.mails, solapi.messages]))).toEqual(
+    expect.arrayContaining(['email', 'phone']),
+  );
   const before = await detailsByTable();
   expect(new Set(Object.values(before).flat())).toEqual(new Set(Object.keys(details)));
   expect(before).not.toHaveProperty('jobs');

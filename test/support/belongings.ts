@@ -53,6 +53,7 @@ export async function acquireBelongings(shop: Shop, customer: Client, personal =
   const comment = await ok(customer.post(`/v1/reviews/${review.id}/comments`, { text: personal('comment') }));
   await ok(staff.post(`/v1/reviews/${review.id}/comments`, { text: personal('comment by staff') }));
   await shop.idle();
+  const [notice] = (await ok(customer.get('/v1/me/notifications'))).items;
 
   return {
     products: product.id,
@@ -64,6 +65,7 @@ export async function acquireBelongings(shop: Shop, customer: Client, personal =
     rooms: order.id,
     reviews: review.id,
     'review-comments': comment.id,
+    notifications: notice.id,
     customers: customer.id,
   } as Record<string, string>;
 }
