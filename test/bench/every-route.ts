@@ -64,7 +64,15 @@ export async function readEverything(shop: Shop, history: History, visit: Visit)
     'review-comments',
     'review-comments?hidden=true',
   );
-  await admin(undefined, 'notifications', '', '/setup', '?status=failed', '?type=order_paid', '?type=bulk');
+  await admin(
+    undefined,
+    'notifications',
+    '',
+    '/setup',
+    '?status=failed',
+    '?type=order_paid',
+    '?type=announcement',
+  );
   await admin(order.id, 'notifications', '?orderId={id}');
   await admin(undefined, 'stats/', 'shop', 'pulse', 'summary', 'series', 'funnel', 'series.csv', 'top');
   await admin(yesterday, 'stats/', 'summary?from={yesterday}', 'top?from={yesterday}');

@@ -34,7 +34,3 @@ export function defineEvent<Data>(definition: EventDefinition<Data>): EventDefin
   definitions.set(definition.type, definition);
   return definition;
 }
-
-export function isEvent<Data>(event: ShopEvent, definition: EventDefinition<Data>): event is ShopEvent<Data> {
-  return event.definition === definition;
-}

@@ -7,7 +7,6 @@ export { isUnavailable, Unavailable } from './errors.js';
 export {
   defineEvent,
   definedEvents,
-  isEvent,
   type DataOf,
   type EventDefinition,
   type EventOf,

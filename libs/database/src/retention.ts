@@ -8,7 +8,7 @@ interface Rule {
   /** Picks rows older than the cut-off `?`, through an index: `created_at < ?`. */
   where: string;
   /** For a condition that takes other parameters than the cut-off alone. */
-  parameters?: (cutoff: Date) => unknown[];
+  parameters?: (cutoff: Date) => unknown[] | Promise<unknown[]>;
   keepMs: number;
 }
 
@@ -42,7 +42,7 @@ export class Retention {
       const cutoff = new Date(Date.now() - keepMs);
       const deleted = await this.database.execute(
         `DELETE FROM ${table} WHERE ${where} LIMIT ${BATCH}`,
-        parameters?.(cutoff) ?? [cutoff],
+        (await parameters?.(cutoff)) ?? [cutoff],
       );
       more ||= deleted === BATCH;
     }

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Role } from './roles.js';
 
-/** `maintenance` is for long statements: migrations, audits, exports and purges. */
+/** `maintenance` is for long statements: migrations, audits and exports. */
 export type PoolName = Role | 'maintenance';
 
 interface WorkContext {

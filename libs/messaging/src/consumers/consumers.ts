@@ -172,7 +172,8 @@ export class Consumers implements OnModuleDestroy {
     } catch (cause) {
       throw new PermanentFailure('The message cannot be read.', { cause });
     }
-    if (event) await this.apply(consumer, [event]);
+    if (!event) throw new NotYet(`This instance's ${name} consumer does not know the event's type.`, 5000);
+    await this.apply(consumer, [event]);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { firstIdAt, Retention, type ShopEvent, type Transaction } from '@openrun/database';
+import { Database, firstIdAt, Retention, type ShopEvent, type Transaction } from '@openrun/database';
 import { MessagingSettings } from '../messaging.settings.js';
 import { InboxEntry } from './inbox-entry.entity.js';
 
@@ -10,13 +10,21 @@ const DAY_MS = 86_400_000;
 export class Inbox {
   private readonly keepMs: number;
 
-  constructor(settings: MessagingSettings, retention: Retention) {
+  constructor(
+    private readonly database: Database,
+    settings: MessagingSettings,
+    retention: Retention,
+  ) {
     this.keepMs = (settings.KAFKA_RETENTION_DAYS + 7) * DAY_MS;
     retention.add({
       table: 'inbox',
-      where: 'event_id < ? AND handled_at < ?',
+      where: 'event_id < ? AND handled_at < ? AND event_id NOT IN (?)',
       // An event's id begins with its time, so the primary key serves as the index on age.
-      parameters: (cutoff) => [firstIdAt(cutoff.getTime()), cutoff],
+      parameters: async (cutoff) => [
+        firstIdAt(cutoff.getTime()),
+        cutoff,
+        ['', ...(await this.parkedIds(cutoff))],
+      ],
       keepMs: this.keepMs,
     });
   }
@@ -43,5 +51,15 @@ export class Inbox {
       InboxEntry,
       events.map(({ id }) => ({ consumer, eventId: id, handledAt })),
     );
+  }
+
+  /** A replay may have applied these since they were parked. Their entries must be there when staff retry them. */
+  private async parkedIds(cutoff: Date): Promise<string[]> {
+    const rows = await this.database.query<{ id: string | null }>(
+      `SELECT DISTINCT JSON_VALUE(payload, '$.headers.ce_id') AS id FROM jobs FORCE INDEX (by_state)
+       WHERE state IN ('PENDING', 'PROCESSING', 'FAILED', 'DEAD_LETTER') AND kind = 'parked_event' AND created_at < ?`,
+      [cutoff],
+    );
+    return rows.flatMap(({ id }) => id ?? []);
   }
 }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { runAs } from '@openrun/database';
 import { log } from '@openrun/telemetry';
@@ -17,7 +16,8 @@ const SMALL_DELIVERY = 500;
 
 /** One subscription's membership of its consumer group. It rejoins after any failure, until it is stopped. */
 export class KafkaConsumer {
-  private readonly stopping = new AbortController();
+  private stopping = false;
+  private onStop: (() => void) | undefined;
   private readonly finished: Promise<void>;
   private gathering: { payloads: EachBatchPayload[]; handled: Promise<void> } | undefined;
   private previous: Promise<unknown> = Promise.resolve();
@@ -34,13 +34,15 @@ export class KafkaConsumer {
   }
 
   stop(): Promise<void> {
-    this.stopping.abort();
+    this.stopping = true;
+    this.onStop?.();
     return this.finished;
   }
 
   private async keepConsuming(): Promise<void> {
-    const stopped = once(this.stopping.signal, 'abort');
-    while (!this.stopping.signal.aborted) {
+    while (!this.stopping) {
+      // One for each membership: a promise that stays pending keeps every race that it was in.
+      const stopped = new Promise<void>((resolve) => (this.onStop = resolve));
       const consumer = this.kafka.consumer({
         groupId: this.topics.prefixed(this.subscription.name),
         sessionTimeout: this.sessionTimeout,
@@ -59,7 +61,7 @@ export class KafkaConsumer {
       });
       await disconnect(consumer);
       await this.previous;
-      if (!this.stopping.signal.aborted) await sleep(RETRY_MS);
+      if (!this.stopping) await sleep(RETRY_MS);
     }
   }
 
@@ -76,7 +78,7 @@ export class KafkaConsumer {
       topics: this.subscription.topics.map((topic) => this.topics.prefixed(topic)),
       fromBeginning: true,
     });
-    if (this.stopping.signal.aborted) return consumer.disconnect();
+    if (this.stopping) return consumer.disconnect();
     await consumer.run({
       autoCommit: false,
       eachBatchAutoResolve: false,
@@ -129,7 +131,7 @@ export class KafkaConsumer {
 
   /** Waits out a database outage. Resolves to false if it was stopped first. */
   private async deliver(messages: Message[]): Promise<boolean> {
-    while (!this.stopping.signal.aborted) {
+    while (!this.stopping) {
       try {
         await runAs('consumers', () => this.subscription.deliver(messages));
         this.failing = false;

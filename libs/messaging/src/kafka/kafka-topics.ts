@@ -142,6 +142,9 @@ export class KafkaTopics {
       'retention.ms': KAFKA_RETENTION_DAYS * DAY_MS,
       // Only closed segments expire.
       'segment.ms': DAY_MS,
+      // A cluster's own defaults could compact events away, or store them in a codec that kafkajs cannot read.
+      'cleanup.policy': 'delete',
+      'compression.type': 'producer',
       'min.insync.replicas': Math.min(2, replicationFactor),
     }).map(([name, value]) => ({ name, value: String(value) }));
 

@@ -34,4 +34,5 @@ test('packing keeps every event, each key in one lane and in order, in rows of b
 
 test('an event past the size limit is refused when it is written', () => {
   expect(() => pack([sealed('key', 0, 100_000)])).toThrow('An event may have 262144 bytes');
+  expect(() => pack([sealed('k'.repeat(256), 0, 0)])).toThrow('key may have 255 characters');
 });

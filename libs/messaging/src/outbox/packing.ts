@@ -5,6 +5,7 @@ import { LANE_COUNT, type OutboxRow } from './outbox.entities.js';
 
 /** A quarter of what a Kafka broker takes by default. */
 const MAX_EVENT_BYTES = 256 * 1024;
+const MAX_KEY_LENGTH = 255;
 
 /** A row takes no further event once it is this large. */
 const ROW_BYTES = 48 * 1024;
@@ -34,7 +35,9 @@ export function unpack({ events }: OutboxRow): SealedEvent[] {
   return JSON.parse(events);
 }
 
-function checkedSize(text: string, { type }: SealedEvent): number {
+function checkedSize(text: string, { type, key }: SealedEvent): number {
+  if (key.length > MAX_KEY_LENGTH && Array.from(key).length > MAX_KEY_LENGTH)
+    throw new Error(`An event's key may have ${MAX_KEY_LENGTH} characters, and this ${type}'s has more.`);
   const bytes = Buffer.byteLength(text);
   if (bytes <= MAX_EVENT_BYTES) return bytes;
   throw new Error(`An event may have ${MAX_EVENT_BYTES} bytes, and this ${type} has more. Send ids instead.`);

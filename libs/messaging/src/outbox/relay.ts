@@ -173,22 +173,25 @@ export class Relay implements BeforeApplicationShutdown {
     if (!this.unsettled) return;
     const { rows, holding, heldBack } = this.unsettled;
     const sent: bigint[] = [];
-    let changed = 0;
+    const waiting: bigint[] = [];
     let eventCount = 0;
     for (const [row, events] of rows) {
       const rest = events.filter((event) => heldBack.has(event));
       eventCount += events.length - rest.length;
       if (rest.length === 0) sent.push(BigInt(row.id));
-      else changed += await this.keep(row, rest, holding);
+      else if (rest.length === events.length) waiting.push(BigInt(row.id));
+      else await this.keep(row, rest, holding);
     }
-    if (sent.length > 0) {
-      const remove = `DELETE outbox FROM ${FENCED} WHERE outbox.id IN (?)`;
-      changed += await this.database.execute(remove, [holding, sent]);
+    if (waiting.length > 0) {
+      const mark = `UPDATE ${FENCED} SET held_under = ? WHERE id IN (?)`;
+      await this.database.execute(mark, [holding, this.heldKeys.digest, waiting]);
     }
+    const remove = `DELETE outbox FROM ${FENCED} WHERE outbox.id IN (?)`;
+    const deleted = sent.length > 0 ? await this.database.execute(remove, [holding, sent]) : 0;
     this.unsettled = undefined;
 
-    if (changed === rows.size) return settled.inc(eventCount);
-    log.warn({ refused: rows.size - changed }, 'Another relay has taken over lanes of this one');
+    if (deleted === sent.length) return settled.inc(eventCount);
+    log.warn({ refused: sent.length - deleted }, 'Rows were gone, or their lane has passed to another relay');
     this.lanes.forget();
   }
 
