@@ -88,13 +88,13 @@ export const FAULTS: Fault[] = [
     name: 'lose answers to COMMIT',
     target: 'network',
     weight: 4,
-    strike: ({ toMysql }) => loseAnswers(toMysql, 'COMMIT', 10),
+    strike: ({ toMysql }) => loseAnswers(toMysql, /COMMIT$/, 10),
   },
   {
     name: "lose Kafka's acknowledgements",
     target: 'network',
     weight: 2,
-    strike: ({ toKafka }) => loseAnswers(toKafka, 'ce_specversion', 2),
+    strike: ({ toKafka }) => loseAnswers(toKafka, /ce_specversion/, 2),
   },
 ];
 
@@ -104,12 +104,12 @@ async function freeze(process: { freeze(): unknown; thaw(): unknown }, ms: numbe
   process.thaw();
 }
 
-/** Lets the next requests that hold `marker` reach the server, and cuts each connection in place of the answer. */
-function loseAnswers(proxy: TcpProxy, marker: string, count: number) {
+/** Lets the next requests that match `marker` reach the server, and cuts each connection in place of the answer. */
+function loseAnswers(proxy: TcpProxy, marker: RegExp, count: number) {
   return new Promise<void>((resolve, reject) => {
     setTimeout(() => reject(new Error(`Too few requests with ${marker} in two minutes.`)), 120_000);
     proxy.onRequest = (chunk, link) => {
-      if (!chunk.includes(marker)) return;
+      if (!marker.test(chunk.toString('latin1'))) return;
       void link.loseAnswer();
       if (--count > 0) return;
       proxy.onRequest = undefined;
