@@ -40,13 +40,16 @@ async function* readRows(file: Buffer, encoding: string, delimiter: string): Ret
     relax_column_count: true,
     relax_quotes: true,
     trim: true,
-  }).on('data', (cells: string[]) => {
-    const text = cells.join();
-    if (/[\0\uFFFD]/.test(text)) undecodable ??= line;
-    rows.push({ line, cells });
-    line += 1 + (text.match(LINE_BREAK)?.length ?? 0);
-    rowStart = offset;
-  });
+    // Taken here and not from the stream, which would drop the rows before an error.
+    on_record(cells: string[]) {
+      const text = cells.join();
+      if (/[\0\uFFFD]/.test(text)) undecodable ??= line;
+      rows.push({ line, cells });
+      line += 1 + (text.match(LINE_BREAK)?.length ?? 0);
+      rowStart = offset;
+      return null;
+    },
+  }).resume();
   const ended = finished(parser).catch((error: unknown) => error);
 
   for (; offset < file.length && !parser.destroyed; offset += CHUNK_BYTES) {
@@ -65,7 +68,7 @@ async function* readRows(file: Buffer, encoding: string, delimiter: string): Ret
   if (undecodable) throw wrongEncoding(undecodable, encoding);
   yield { rows, done: 1 };
   if (error instanceof CsvError)
-    throw unreadable(`Line ${line} opens a quote (") that is not closed properly.`);
+    throw unreadable(`Line ${line} opens a quote (") that is not closed at the end of its cell.`);
   if (error) throw error;
 }
 

@@ -179,6 +179,7 @@ test.each([
   ['nothing was imported', () => 'name,price\na,1'],
   ['nothing was imported', () => 'sku,name,상품명\na,b,c'],
   ['Line 3 opens a quote', () => 'sku,name\na,b\nc,"d\ne,f'],
+  ['Line 3 opens a quote', () => 'sku,name\na,b\nc,"Big" pan\ne,f'],
   ['more than 20000 rows', () => `sku,name\n${'a,b\n'.repeat(20_001)}`],
   ['longer than 1 MB', () => `sku,name\na,${'b'.repeat(1_200_000)}`],
   ['old .xls workbook', () => Buffer.from('d0cf11e0a1b11ae1', 'hex')],

@@ -10,8 +10,8 @@ const importProducts = importCommand(
     return {
       query: productImportQuery,
       run: (file, options) => app.get(ImportProducts).import(file, COMMAND_LINE, options),
-      summarize: ({ rows, created, updated, unchanged, stockKept }: ProductImportReport) =>
-        `${rows} rows: ${created} created, ${updated} updated, ${unchanged} unchanged.` +
+      summarize: ({ rows, currency, created, updated, unchanged, stockKept }: ProductImportReport) =>
+        `${rows} rows, priced in ${currency}: ${created} created, ${updated} updated, ${unchanged} unchanged.` +
         (stockKept > 0 ? ` The stock of ${stockKept} was kept; --overwrite-stock would set it.` : ''),
     };
   },

@@ -4,7 +4,8 @@ import { Product } from '../product.entity.js';
 import type { NumberedRow, ProductImportQuery, ProductRow } from './product-file.js';
 import { applyPlan, planStock, type StockPlan } from './stock-plan.js';
 
-export const BATCH = 1000;
+/** Larger batches outlive the young generation, and the heap then grows by their garbage. */
+export const BATCH = 250;
 export const EDITABLE = [
   'name',
   'price',

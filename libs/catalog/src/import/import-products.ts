@@ -28,9 +28,9 @@ export class ImportProducts {
   constructor(
     private readonly database: Database,
     private readonly transactions: Transactions,
-    { CURRENCY, SHOP_TIME_ZONE }: ShopSettings,
+    private readonly settings: ShopSettings,
   ) {
-    this.layout = productLayout(new Currency(CURRENCY), new WallClock(SHOP_TIME_ZONE));
+    this.layout = productLayout(new Currency(settings.CURRENCY), new WallClock(settings.SHOP_TIME_ZONE));
   }
 
   /** Adds or updates a product for each row, by sku: all of them, or none. */
@@ -53,6 +53,7 @@ export class ImportProducts {
       return {
         dryRun: options.dryRun ?? false,
         rows: table.rows.length,
+        currency: this.settings.CURRENCY,
         created: additions.length,
         updated: updates.length,
         unchanged: table.rows.length - additions.length - updates.length,

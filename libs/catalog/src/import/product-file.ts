@@ -84,6 +84,7 @@ export type ProductImportQuery = z.output<typeof productImportQuery>;
 
 export const productImportSchema = importReportSchema
   .extend({
+    currency: z.string().describe('The currency in which the prices were read.'),
     created: z.int(),
     updated: z.int(),
     unchanged: z.int(),

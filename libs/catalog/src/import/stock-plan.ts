@@ -14,8 +14,8 @@ interface History {
   id: string;
   stock: number;
   /** Whether the row's stockVersion is a line of this product's ledger, and not one from another shop. */
-  isDated: number;
-  hasMoved: number;
+  isDated: number | null;
+  hasMoved: number | null;
   movedSince: number | null;
 }
 
@@ -27,7 +27,7 @@ export async function planStock(sql: Sql, rows: Map<string, NumberedRow>): Promi
   // A product's lines are written under its lock, so their ids are in commit order.
   const histories = await sql.query<History>(
     `SELECT products.id, stock,
-       version = 0 OR EXISTS (SELECT 1 FROM stock_movements WHERE id = version AND product_id = products.id) AS isDated,
+       version = 0 OR products.id = (SELECT product_id FROM stock_movements WHERE id = version) AS isDated,
        (SELECT 1 FROM stock_movements FORCE INDEX (by_product)
         WHERE product_id = products.id AND ${NOT_BY_FILE} LIMIT 1) AS hasMoved,
        IF(version < 0, NULL, (SELECT SUM(delta) FROM stock_movements FORCE INDEX (by_product)
