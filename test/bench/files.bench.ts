@@ -55,6 +55,7 @@ async function whileSelling(shop: Shop, { id }: { id: string }, work: () => Prom
 }
 
 async function exportOrders(bench: Bench) {
+  // A run shorter than the default is a smoke test.
   const sizes = bench.seconds < 10 ? [2000, 20_000] : [100_000, 1_000_000];
   await bench.withShop({}, async (shop) => {
     const history = await startHistory(shop);

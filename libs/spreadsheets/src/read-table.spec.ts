@@ -142,6 +142,10 @@ describe('xlsx', () => {
     ]);
   });
 
+  test('refuses a huge text without working through it', async () => {
+    expect(await errorsOf(sheet(['a', 'b'.repeat(30_000), 1]))).toEqual(['2 name: is far too long']);
+  });
+
   test('takes the sheet that has the header, and asks if several do', async () => {
     const rows = [
       ['sku', 'name', 'price'],

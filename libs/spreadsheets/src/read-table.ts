@@ -17,6 +17,9 @@ import {
 
 const HEADER_WITHIN_LINES = 100;
 
+/** Far more than any known column takes. A workbook can repeat one huge text in every row at no cost in size. */
+const MAX_CELL_LENGTH = 2000;
+
 /** Excel's own limit. Empty lines count, since they take time too. */
 const MAX_LINES = 1_048_576;
 
@@ -167,9 +170,9 @@ async function findHeader(sheet: Sheet, columns: Columns): Promise<Header[]> {
       const header: Header = { sheet, line, width: cells.length, known: [], ignored: [] };
       cells.slice(0, MAX_COLUMNS).forEach((cell, index) => {
         if (typeof cell !== 'string' || isBlank(cell)) return;
-        const field = fields.get(keyOf(cell));
+        const field = fields.get(keyOf(cell.slice(0, 100)));
         if (field) header.known.push({ index, field, column: columns[field]! });
-        else header.ignored.push(clean(cell).slice(0, 100));
+        else header.ignored.push(clean(cell.slice(0, 100)));
       });
       if (header.known.length < 2) continue;
       if (lacking(header, columns).length === 0) return [header];
@@ -217,6 +220,8 @@ function readRow({ line, cells }: SheetRow, header: Header, errors: Findings): o
   for (const { index, field, column } of header.known) {
     const cell = cells[index] ?? '';
     if (typeof cell === 'object' && 'fault' in cell) errors.add(line, field, cell.fault);
+    else if (typeof cell === 'string' && cell.length > MAX_CELL_LENGTH)
+      errors.add(line, field, 'is far too long');
     else if (!isBlank(cell)) {
       const { data, error } = column.cell.safeParse(cell);
       if (error) errors.add(line, field, error.issues[0]!.message);

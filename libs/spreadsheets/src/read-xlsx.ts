@@ -56,21 +56,22 @@ async function openWorkbook(archive: XmlArchive): Promise<Sheet[]> {
     },
   });
 
-  const sheets: Sheet[] = [];
+  // By part, so that a workbook cannot have one part read many times over.
+  const sheets = new Map<string, Sheet>();
   await archive.readAll('xl/workbook.xml', MAX_OUTLINE_MB, {
     open(name, attributes) {
       if (name === 'workbookPr' && /^(1|true)$/.test(attributes.date1904 ?? ''))
         book.epoch = Date.UTC(1904, 0, 1);
       if (name !== 'sheet' || /hidden/i.test(attributes.state ?? '')) return;
       const path = paths.get(Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1]);
-      if (path) sheets.push({ name: attributes.name ?? '', read: () => readRows(book, path) });
+      if (path) sheets.set(path, { name: attributes.name ?? '', read: () => readRows(book, path) });
     },
   });
 
   const [strings, styles] = [paths.get('sharedStrings'), paths.get('styles')];
   if (strings) book.strings = await readStrings(archive, strings);
   if (styles) book.styles = await readStyles(archive, styles);
-  return sheets;
+  return [...sheets.values()];
 }
 
 async function readStrings(archive: XmlArchive, path: string): Promise<string[]> {
@@ -79,7 +80,7 @@ async function readStrings(archive: XmlArchive, path: string): Promise<string[]>
   await archive.readAll(path, MAX_STRINGS_MB, {
     open: (name) => value.open(name),
     text: (text) => value.text(text),
-    close: (name) => (name === 'si' ? strings.push(value.take() ?? '') : value.close(name)),
+    close: (name) => (name === 'si' ? strings.push(value.take()?.trim() ?? '') : value.close(name)),
   });
   return strings;
 }

@@ -9,7 +9,7 @@ import type { OrderView } from '../order-view.js';
 import { staffOrderQuery } from '../orders.schemas.js';
 import { itemColumns, orderColumns } from './order-columns.js';
 
-const ORDERS_PER_READ = 500;
+const ORDERS_PER_READ = 250;
 
 export const orderExportQuery = staffOrderQuery
   .omit({ limit: true, cursor: true })
