@@ -22,6 +22,7 @@ import { WebhooksPage } from '../pages/webhooks/webhooks-page';
 import { Empty } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { Toasts } from '../ui/toasts';
+import { Crash } from './crash';
 import { Login } from './login';
 import { Navigation } from './navigation';
 
@@ -56,29 +57,31 @@ function BackOffice({ email }: { email: string }): ReactNode {
       </a>
       <Navigation email={email} />
       <main id="content" key={location} ref={main} tabIndex={-1}>
-        <Switch>
-          <Route path="/" component={DashboardPage} />
-          <Route path="/orders" component={OrdersPage} />
-          <Route path="/orders/:id">{({ id }) => <OrderPage id={id} />}</Route>
-          <Route path="/claims" component={ClaimsPage} />
-          <Route path="/products" component={ProductsPage} />
-          <Route path="/products/:id">{({ id }) => <ProductPage id={id} />}</Route>
-          <Route path="/coupons" component={CouponsPage} />
-          <Route path="/chat" component={ChatPage} />
-          <Route path="/reviews" component={ReviewsPage} />
-          <Route path="/notices" component={NoticesPage} />
-          <Route path="/webhooks" component={WebhooksPage} />
-          <Route path="/webhooks/:id">{({ id }) => <WebhookPage id={id} />}</Route>
-          <Route path="/pipeline" component={PipelinePage} />
-          <Route path="/failures" component={FailuresPage} />
-          <Route path="/failures/:id">{({ id }) => <FailurePage id={id} />}</Route>
-          <Route path="/audit" component={AuditPage} />
-          <Route>
-            <Page title={t.notFound}>
-              <Empty>{t.pickAnother}</Empty>
-            </Page>
-          </Route>
-        </Switch>
+        <Crash>
+          <Switch>
+            <Route path="/" component={DashboardPage} />
+            <Route path="/orders" component={OrdersPage} />
+            <Route path="/orders/:id">{({ id }) => <OrderPage id={id} />}</Route>
+            <Route path="/claims" component={ClaimsPage} />
+            <Route path="/products" component={ProductsPage} />
+            <Route path="/products/:id">{({ id }) => <ProductPage id={id} />}</Route>
+            <Route path="/coupons" component={CouponsPage} />
+            <Route path="/chat" component={ChatPage} />
+            <Route path="/reviews" component={ReviewsPage} />
+            <Route path="/notices" component={NoticesPage} />
+            <Route path="/webhooks" component={WebhooksPage} />
+            <Route path="/webhooks/:id">{({ id }) => <WebhookPage id={id} />}</Route>
+            <Route path="/pipeline" component={PipelinePage} />
+            <Route path="/failures" component={FailuresPage} />
+            <Route path="/failures/:id">{({ id }) => <FailurePage id={id} />}</Route>
+            <Route path="/audit" component={AuditPage} />
+            <Route>
+              <Page title={t.notFound}>
+                <Empty>{t.pickAnother}</Empty>
+              </Page>
+            </Route>
+          </Switch>
+        </Crash>
       </main>
       <Toasts />
     </div>

@@ -1,4 +1,4 @@
-import { Languages, SunMoon } from 'lucide-react';
+import { Contrast, Languages } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { language, switchLanguage, words } from '../language';
 import { switchTheme } from './theme';
@@ -27,7 +27,7 @@ export function Preferences(): ReactNode {
         title={t.theme}
         onClick={switchTheme}
       >
-        <SunMoon />
+        <Contrast />
       </button>
     </>
   );

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { newIdempotency, type Idempotency } from '../api/client';
 import { refresh } from '../api/queries';
 import { words } from '../language';
@@ -33,12 +33,6 @@ export function Action(props: Props): ReactNode {
   const { label, icon: Icon, tone = '', title = label } = props;
   const [open, setOpen] = useState(false);
 
-  function close(): void {
-    setOpen(false);
-    // Also after a failure, since a step whose answer was lost may have happened.
-    void refresh();
-  }
-
   return (
     <>
       <button type="button" className={`button ${tone}`} onClick={() => setOpen(true)}>
@@ -46,7 +40,7 @@ export function Action(props: Props): ReactNode {
         {label}
       </button>
       {open && (
-        <Dialog title={title} onClose={close}>
+        <Dialog title={title} onClose={() => setOpen(false)}>
           <ActionForm {...props} />
         </Dialog>
       )}
@@ -66,6 +60,8 @@ function ActionForm({
   const form = useRef<HTMLFormElement>(null);
   // One key for as long as the dialog is open, so that pressing again after a lost answer does nothing twice.
   const [header] = useState(newIdempotency);
+  // However the dialog ends, since a step whose answer was lost may have happened.
+  useEffect(() => () => void refresh(), []);
   const { mutate, error, isPending } = useMutation({
     mutationFn: (entries: Entries) => run(entries, header),
     onSuccess: () => {

@@ -1,10 +1,14 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Schemas } from '../../api/types';
+import { toWallClock } from '../../clock';
 import { day, dayAndTime, timeOfDay } from '../../format';
 import { inBrief, inFull, MEASURES, type Measure } from './measures';
 
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)' } };
+
+/** The wall clock's round times, which are worth a label. */
+const ROUND = { minute: /0$/, hour: /T(00|06|12|18)/, day: /./ };
 
 export function SeriesChart({
   series,
@@ -26,10 +30,18 @@ export function SeriesChart({
         aria-label={MEASURES[measure]}
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis {...AXIS} dataKey="start" minTickGap={48} tickFormatter={byDay ? day : timeOfDay} />
+        <XAxis
+          {...AXIS}
+          dataKey="start"
+          ticks={series.points
+            .map(({ start }) => start)
+            .filter((start) => ROUND[series.interval].test(toWallClock(start)))}
+          minTickGap={32}
+          tickFormatter={byDay ? day : timeOfDay}
+        />
         <YAxis
           {...AXIS}
-          width={64}
+          width="auto"
           allowDecimals={false}
           ticks={quiet ? [0] : undefined}
           tickFormatter={(value) => inBrief(measure, value)}

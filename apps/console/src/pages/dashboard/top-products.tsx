@@ -28,7 +28,7 @@ export function TopProducts(): ReactNode {
   const { value: measure } = useChoice('measure', MEASURES);
   const query = useQuery({
     queryKey: ['stats', 'top', range, measure],
-    queryFn: () => get('/v1/admin/stats/top', { query: { measure, limit: 8, ...spanOf(range) } }),
+    queryFn: () => get('/v1/admin/stats/top', { query: { measure, limit: 6, ...spanOf(range) } }),
     placeholderData: keepPreviousData,
   });
   const exportAll = (): Promise<void> =>

@@ -85,7 +85,7 @@ function NoticeEntry({
             <CustomerLink id={customerId} /> · <Time at={createdAt} />
           </small>
         </div>
-        <p className="muted">{body}</p>
+        <p className="muted">{body.replaceAll(/\n+/g, ' · ')}</p>
         {deliveries.map(
           ({ channel, cause }) => cause && <small key={channel}>{`${CHANNELS[channel]}: ${cause}`}</small>,
         )}

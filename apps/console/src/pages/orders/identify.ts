@@ -2,6 +2,7 @@ import { get } from '../../api/queries';
 import { isRefusal } from '../../api/refusal';
 import type { Schemas } from '../../api/types';
 
+const ORDER_ID = /^[\da-f-]{36}$/;
 const PHONE = /^[+0][\d\s()-]{7,}$/;
 
 /** What staff type in a search may be an order's id, or a customer's id, email or phone. */
@@ -12,9 +13,9 @@ export async function identify(typed?: string): Promise<{ order?: Schemas['Order
     const customers = await get('/v1/admin/customers', { query: contact }).catch(unlessUnknown);
     return { customerId: customers?.items[0]?.id ?? typed };
   }
-  const order = await get('/v1/admin/orders/{id}', { path: { id: typed.replace(/^#/, '') } }).catch(
-    unlessUnknown,
-  );
+  const id = typed.replace(/^#/, '').toLowerCase();
+  const order =
+    ORDER_ID.test(id) && (await get('/v1/admin/orders/{id}', { path: { id } }).catch(unlessUnknown));
   return order ? { order } : { customerId: typed };
 }
 

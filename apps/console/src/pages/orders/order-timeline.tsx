@@ -9,7 +9,11 @@ import { Card } from '../../ui/page';
 import { Pager } from '../../ui/table';
 import { Time } from '../../ui/values';
 
-const t = words({ title: ['Timeline', '진행 내역'], system: ['System', '시스템'] });
+const t = words({
+  title: ['Timeline', '진행 내역'],
+  system: ['System', '시스템'],
+  units: [(units: number) => (units === 1 ? '1 unit' : `${units} units`), (units) => `${units}개`],
+});
 
 const ACTORS = { customer: terms.customer, staff: terms.staff, system: t.system };
 
@@ -34,8 +38,13 @@ const STEPS = words<Record<string, string>>({
   replacement_delivered: ['Replacement delivered', '교환 상품 배송 완료'],
 });
 
-function noteOn({ detail: { amount, reason } }: Schemas['TimelineEntry']): string {
-  return [typeof amount === 'number' && money(amount), typeof reason === 'string' && reason]
+function noteOn({ detail: { items, amount, reason } }: Schemas['TimelineEntry']): string {
+  const units = Array.isArray(items) && items.reduce((sum, { quantity }) => sum + quantity, 0);
+  return [
+    units && t.units(units),
+    typeof amount === 'number' && money(amount),
+    typeof reason === 'string' && reason,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -20,6 +20,10 @@ const t = words({
   placed: ['Placed', '주문 일시'],
   total: ['Total', '금액'],
   empty: ['No orders yet.', '아직 주문이 없습니다.'],
+  notFound: [
+    'No order matches. An id must be given in full, as on the order’s page.',
+    '일치하는 주문이 없습니다. ID는 주문 페이지에 표시된 전체 값을 입력하세요.',
+  ],
   anyProduct: ['Show orders of any product', '모든 상품의 주문 보기'],
 });
 
@@ -50,7 +54,7 @@ export function OrdersPage(): ReactNode {
       <Card>
         <PagedTable
           pages={pages}
-          empty={q || Object.values(filters).some(Boolean) ? terms.noMatches : t.empty}
+          empty={q ? t.notFound : Object.values(filters).some(Boolean) ? terms.noMatches : t.empty}
           columns={[
             { head: terms.order, cell: ({ id }) => <OrderLink id={id} /> },
             { head: t.placed, minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },

@@ -80,7 +80,7 @@ export function PipelinePage(): ReactNode {
                 action={<Link href="/failures?state=DEAD_LETTER">{t.review}</Link>}
               />
             )}
-            <div className="split halves">
+            <div className="split halves level">
               <Consumers reading={reading} />
               <Pools reading={reading} />
             </div>
@@ -131,13 +131,17 @@ function Pools({ reading: { pools } }: { reading: Reading }): ReactNode {
   );
 }
 
+function unfinished({ pending, processing, failed, deadLetters }: Reading['jobs'][number]): number {
+  return pending + processing + failed + deadLetters;
+}
+
 function Jobs({ reading: { jobs } }: { reading: Reading }): ReactNode {
   const failures = (kind: string, state: string, total: number): ReactNode =>
     total === 0 ? 0 : <Link href={`/failures?${new URLSearchParams({ kind, state })}`}>{count(total)}</Link>;
   return (
     <Card title={stages.jobs}>
       <Table
-        rows={jobs}
+        rows={jobs.toSorted((a, b) => unfinished(b) - unfinished(a))}
         empty={t.noJobs}
         columns={[
           { head: t.kind, kind: 'main', cell: ({ kind }) => <code>{kind}</code> },

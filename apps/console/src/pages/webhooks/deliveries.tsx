@@ -42,10 +42,14 @@ function answerTo(attempt?: Delivery['attempts'][number]): ReactNode {
 
 export function Deliveries({ endpointId: id }: { endpointId: string }): ReactNode {
   const status = useChoice('status', { all: terms.all, ...STATUSES });
-  const pages = useList('/v1/admin/webhook-endpoints/{id}/deliveries', {
-    path: { id },
-    query: { status: unlessAll(status.value) },
-  });
+  const pages = useList(
+    '/v1/admin/webhook-endpoints/{id}/deliveries',
+    {
+      path: { id },
+      query: { status: unlessAll(status.value) },
+    },
+    { refetchInterval: 3000 },
+  );
 
   async function replayFailed(): Promise<void> {
     const { data } = await api.POST('/v1/admin/webhook-endpoints/{id}/replay', {
