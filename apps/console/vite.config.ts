@@ -5,6 +5,9 @@ import { compression, defineAlgorithm } from 'vite-plugin-compression2';
 // Brotli's highest quality would take longer than the rest of the build.
 const brotli = defineAlgorithm('brotliCompress', { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
 
+// Otherwise a NODE_ENV left in the shell would put React's development build in the package.
+if (process.argv.includes('build')) process.env.NODE_ENV = 'production';
+
 export default defineConfig({
   base: '/console/',
   plugins: [compression({ include: /\.(js|css)$/, algorithms: ['gzip', brotli] })],

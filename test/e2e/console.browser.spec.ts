@@ -201,13 +201,13 @@ test('a sale moves the dashboard, and a product named with markup stays text', a
   await expectText(page.getByRole('table'), `${MARKUP} × 3`);
   expect(await page.locator('main :is(img, b)').count()).toBe(0);
 
-  for (const range of ['today', 'week', 'month', 'custom&from=2020-01-01&to=2020-01-31']) {
+  for (const range of ['hour', 'week', 'month']) {
     await visit(`?range=${range}`);
-    await expectText(
-      page.getByRole('main'),
-      range.startsWith('custom') ? 'Revenue $0.00' : /Revenue \$(37\.50|0\.00)/,
-    );
+    await expectText(page.getByRole('main'), 'Revenue $37.50');
   }
+  await page.getByLabel('Dates').check();
+  await page.getByLabel('To', { exact: true }).fill('2020-01-31');
+  await expectText(page.getByRole('main'), 'Revenue $0.00');
 });
 
 describe('products', () => {
@@ -224,9 +224,10 @@ describe('products', () => {
 
     await expectText(region('Details'), 'Price $1,019.90 Stock 5 Sale starts Jul 1, 2040, 09:00');
     await act('Edit', { Name: 'Wool hat' });
+    await act('Archive');
     const { items } = await ok(shop.staff.get('/v1/admin/products?q=007'));
     expect(items).toMatchObject([
-      { name: 'Wool hat', price: 101_990, saleStartsAt: '2040-07-01T13:00:00.000Z' },
+      { name: 'Wool hat', archived: true, price: 101_990, saleStartsAt: '2040-07-01T13:00:00.000Z' },
     ]);
   });
 
@@ -347,6 +348,8 @@ test("a campaign's count follows its requests", async () => {
   const [{ id }] = (await ok(shop.staff.get('/v1/admin/coupon-campaigns'))).items;
   await ok(shop.customer().post(`/v1/coupon-campaigns/${id}/requests`));
   await expectText(page.getByRole('main'), '1 / 2 issued');
+  await act('Close');
+  await expectText(page.getByRole('main'), 'Launch Closed');
 });
 
 test('a chat arrives live and is answered', async () => {
@@ -368,6 +371,11 @@ test('a chat arrives live and is answered', async () => {
   expect((await ok(customer.get(messages))).items).toContainEqual(
     expect.objectContaining({ sender: 'staff', text: 'Tomorrow.' }),
   );
+
+  await ok(customer.post(messages, { text: 'Thanks!' }));
+  await expectText(region('Inbox'), 'Thanks!');
+  await press('No answer needed');
+  await expectText(region('Inbox'), 'Nobody is waiting');
 });
 
 test("a review is answered and hidden, and its product's buyers are notified", async () => {
@@ -401,6 +409,10 @@ test('a webhook endpoint shows its secret, takes a test event, and is deleted', 
   await page.getByRole('link', { name: '/hook' }).click();
   await press('Send a test');
   await expectText(region('Deliveries'), 'Delivered 204');
+  await act('Inspect');
+  await act('Send failed again');
+  await act('Edit', { Description: 'Warehouse' });
+  await expectText(page.getByRole('heading', { level: 1 }), 'Warehouse');
   await act('Delete');
   await expectText(page.getByRole('main'), 'No endpoints yet.');
 });
@@ -416,15 +428,13 @@ describe('the pipeline', () => {
     return id;
   }
 
+  /** Its worker has nothing to release, and succeeds. */
+  const addDeadLetter = () =>
+    addJob('held_event', 'DEAD_LETTER', { outboxId: '0', eventId: 'evt-1', type: 't', topic: 't', key: 'k' });
+  const stateOf = async (id: string) => (await ok(shop.staff.get(`/v1/admin/failures/${id}`))).state;
+
   test('leads to a dead letter, which is replayed', async () => {
-    // Its worker has nothing to release, and succeeds.
-    const id = await addJob('held_event', 'DEAD_LETTER', {
-      outboxId: '0',
-      eventId: 'evt-1',
-      type: 't',
-      topic: 't',
-      key: 'k',
-    });
+    const id = await addDeadLetter();
     await visit('/pipeline');
     await page.getByRole('link', { name: 'Review', exact: true }).click();
     await page.getByRole('row', { name: 'no answer' }).getByRole('link').click();
@@ -433,7 +443,18 @@ describe('the pipeline', () => {
     await act('Retry', { Reason: 'Fixed' });
     await expectText(region('Steps taken'), 'Retried Fixed');
     await expectText(page.locator('.page-head'), 'Succeeded');
-    expect((await ok(shop.staff.get(`/v1/admin/failures/${id}`))).state).toBe('SENT');
+    expect(await stateOf(id)).toBe('SENT');
+  });
+
+  test('has one dead letter discarded, and all the others retried', async () => {
+    const ids = [await addDeadLetter(), await addDeadLetter(), await addDeadLetter()];
+    await visit(`/failures/${ids[0]}`);
+    await act('Discard');
+    await visit('/failures');
+    await act('Retry all');
+    await eventually(async () =>
+      expect(await Promise.all(ids.map(stateOf))).toEqual(['DISCARDED', 'SENT', 'SENT']),
+    );
   });
 
   test('shows a stall at its stage and in the menu', async () => {
@@ -454,6 +475,20 @@ describe('the pipeline', () => {
     await press('Run the audit');
     await expectText(region('stock_equals_ledger'), product.id);
   });
+});
+
+test('a long list is read a page at a time, from the top again when its search changes', async () => {
+  await Promise.all(Array.from({ length: 27 }, (_, index) => shop.addProduct({ name: `Sock ${index}` })));
+  const expectRows = (rows: number) =>
+    eventually(async () => expect(await page.locator('tbody tr').count()).toBe(rows));
+  await visit('/products?q=Sock');
+  await expectRows(25);
+  await press('Next');
+  await expectRows(2);
+
+  await page.getByRole('searchbox').fill('');
+  await expectRows(25);
+  expect(await page.getByRole('button', { name: 'Previous' }).isDisabled()).toBe(true);
 });
 
 test('a page that cannot be read says so, and recovers', async () => {

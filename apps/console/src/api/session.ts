@@ -11,6 +11,9 @@ interface Session {
 
 const KEY = 'openrun.session';
 
+/** Storage reaches another tab's process a moment after it is written, and a lock may get there first. */
+const SPREAD_MS = 500;
+
 const auth = createClient<paths>({ fetch: (request) => fetch(request).then(throwIfRefused) });
 
 /** Always from storage, since another tab may have renewed or ended it. */
@@ -66,6 +69,7 @@ async function trade({ email, refreshToken }: Session): Promise<void> {
   try {
     const tokens = (await auth.POST('/v1/auth/refresh', { body: { refreshToken } })).data!;
     if (isCurrent()) store({ email, accessToken: tokens.accessToken, refreshToken: tokens.refreshToken });
+    await new Promise((resolve) => setTimeout(resolve, SPREAD_MS));
   } catch (error) {
     if (isRefusal(error, 401) && isCurrent()) store(null);
     throw error;

@@ -4,6 +4,8 @@ import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react
 
 const RECONNECT_MS = 2000;
 
+const watchVisibility = (listener: () => void): (() => void) => focusManager.subscribe(listener);
+
 type Open = (init: { parseAs: 'stream'; signal: AbortSignal }) => Promise<{ response: Response }>;
 
 /**
@@ -12,7 +14,7 @@ type Open = (init: { parseAs: 'stream'; signal: AbortSignal }) => Promise<{ resp
  */
 export function useStream(open: Open, onMessage: (message: EventSourceMessage) => void): boolean {
   const [connected, setConnected] = useState(false);
-  const visible = useSyncExternalStore(focusManager.subscribe, () => focusManager.isFocused());
+  const visible = useSyncExternalStore(watchVisibility, () => focusManager.isFocused());
   const connect = useEffectEvent(open);
   const receive = useEffectEvent(onMessage);
 

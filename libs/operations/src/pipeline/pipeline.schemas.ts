@@ -20,7 +20,15 @@ export const pipelineSchema = z.object({
   deadLetters: z.int(),
   brokerReachable: z.boolean().describe('When false, each lag is the last that this instance knew.'),
   heldKeys: z.int().describe('Keys whose events wait behind one that the broker refuses.'),
-  consumers: z.array(z.object({ name: z.string(), lag: z.int() })),
+  consumers: z.array(
+    z.object({
+      name: z.string(),
+      lag: z.int(),
+      confirmed: z
+        .int()
+        .describe('Its position in its topics. If this stands still under a lag, it is stuck.'),
+    }),
+  ),
   jobs: z.array(jobKindSchema),
   relays: z.array(relaySchema).describe('The live relays of all instances.'),
   unownedLanes: z.array(z.int()).describe('Lanes with no live relay. Their events wait.'),

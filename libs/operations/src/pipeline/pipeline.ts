@@ -27,7 +27,11 @@ export class Pipeline {
       progress = after && lagBetween(progress, after);
     }
 
-    const consumers = (progress ?? this.broker.lastKnown).map(({ name, lag }) => ({ name, lag }));
+    const consumers = (progress ?? this.broker.lastKnown).map(({ name, lag, sent }) => ({
+      name,
+      lag,
+      confirmed: sent - lag,
+    }));
     return {
       transport: this.settings.EVENT_TRANSPORT,
       outboxPending: backlog.pending,

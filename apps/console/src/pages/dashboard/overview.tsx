@@ -12,7 +12,7 @@ import { SeriesChart } from './series-chart';
 
 const t = words({
   measure: ['Measure', '지표'],
-  onBefore: ['vs. period before', '이전 기간 대비'],
+  onBefore: ['vs. previous', '이전 기간 대비'],
 });
 
 /** The range's totals, for the shop or one product. The one that is picked is drawn below them. */

@@ -6,11 +6,12 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 const PRESETS = words({
-  hour: ['Last hour', '최근 1시간'],
+  quarter: ['15 min', '15분'],
+  hour: ['1 hour', '1시간'],
   today: ['Today', '오늘'],
   week: ['7 days', '7일'],
   month: ['30 days', '30일'],
-  custom: ['Dates', '기간 지정'],
+  custom: ['Dates', '기간'],
 });
 
 export type Preset = keyof typeof PRESETS;
@@ -36,9 +37,9 @@ export interface Span {
 
 /** Asked again for every read, so that a range which ends now moves with the clock. */
 export function spanOf({ preset, firstDay, lastDay }: Range): Span {
-  if (preset === 'hour') {
+  if (preset === 'quarter' || preset === 'hour') {
     const end = (Math.floor(Date.now() / MINUTE_MS) + 1) * MINUTE_MS;
-    return between(end - 60 * MINUTE_MS, end);
+    return between(end - { quarter: 15, hour: 60 }[preset] * MINUTE_MS, end);
   }
   const days = { today: 1, week: 7, month: 30, custom: 30 }[preset];
   const { from, to } = preset === 'custom' ? spanOfDays(firstDay, lastDay) : {};

@@ -8,7 +8,7 @@ import { inBrief, inFull, MEASURES, type Measure } from './measures';
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)' } };
 
 /** The wall clock's round times, which are worth a label. */
-const ROUND = { minute: /0$/, hour: /T(00|06|12|18)/, day: /./ };
+const ROUND = { minute: /[05]$/, hour: /T(00|06|12|18)/, day: /./ };
 
 export function SeriesChart({
   series,
@@ -26,6 +26,7 @@ export function SeriesChart({
         width="100%"
         height="100%"
         data={series.points}
+        margin={{ top: 10, right: 4 }}
         barCategoryGap="14%"
         aria-label={MEASURES[measure]}
       >

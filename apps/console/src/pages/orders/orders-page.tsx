@@ -59,7 +59,7 @@ export function OrdersPage(): ReactNode {
             { head: terms.order, cell: ({ id }) => <OrderLink id={id} /> },
             { head: t.placed, minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
             { head: terms.status, cell: (order) => <OrderStatus status={order.status} /> },
-            { head: terms.items, kind: 'main', minor: true, cell: ({ items }) => <ItemList items={items} /> },
+            { head: terms.items, kind: 'main', cell: ({ items }) => <ItemList items={items} /> },
             {
               head: terms.customer,
               minor: true,
@@ -67,7 +67,7 @@ export function OrdersPage(): ReactNode {
                 <CustomerLink id={customerId} name={shippingAddress?.name} />
               ),
             },
-            { head: t.total, kind: 'number', cell: ({ total }) => money(total) },
+            { head: t.total, kind: 'number', minor: true, cell: ({ total }) => money(total) },
           ]}
         />
       </Card>

@@ -39,9 +39,13 @@ export function FailuresPage(): ReactNode {
   const pages = useList('/v1/admin/failures', { query: filter }, { refetchInterval: 5000 });
 
   async function retryAll(reason?: string): Promise<void> {
+    // The API refuses an empty filter, lest it be an accident. Here it has been confirmed.
+    const chosen = { ...filter, since: new Date(0).toISOString() };
     let cursor: string | undefined;
     do {
-      const { data } = await api.POST('/v1/admin/failures/retry', { body: { filter, cursor, reason } });
+      const { data } = await api.POST('/v1/admin/failures/retry', {
+        body: { filter: chosen, cursor, reason },
+      });
       cursor = data!.nextCursor ?? undefined;
     } while (cursor);
   }

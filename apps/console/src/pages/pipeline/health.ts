@@ -18,8 +18,8 @@ export function stallsOf(pipeline: Pipeline): Stall[] {
   return (Object.keys(found) as Stall[]).filter((stall) => found[stall]);
 }
 
-/** For each consumer with a backlog: its lag, and since when that has not fallen. */
-export type Backlogs = Record<string, { lag: number; since: number }>;
+/** For each consumer with a backlog: its position, and since when it has stood there. */
+export type Backlogs = Record<string, { confirmed: number; since: number }>;
 
 /** The server gives no age for a lag, so it is watched from one reading to the next. */
 export function trackBacklogs(
@@ -30,9 +30,9 @@ export function trackBacklogs(
   return Object.fromEntries(
     consumers
       .filter(({ lag }) => lag > 0)
-      .map(({ name, lag }) => {
+      .map(({ name, confirmed }) => {
         const last = before[name];
-        return [name, { lag, since: last && lag >= last.lag ? last.since : now }];
+        return [name, { confirmed, since: last?.confirmed === confirmed ? last.since : now }];
       }),
   );
 }

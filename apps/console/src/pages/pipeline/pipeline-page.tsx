@@ -24,6 +24,7 @@ const t = words({
   ],
   review: ['Review', '확인하기'],
   lag: ['Behind', '지연'],
+  still: ['Still for', '멈춘 시간'],
   kind: ['Kind', '종류'],
   waiting: ['Waiting', '대기'],
   running: ['Running', '실행 중'],
@@ -53,8 +54,8 @@ const STALLS = words<Record<Reading['stalls'][number], string>>({
     '이벤트가 아웃박스에서 제때 나가지 못하고 있습니다.',
   ],
   consumers: [
-    'A consumer is not catching up. Check that an instance runs the consumers role.',
-    '지연이 줄지 않는 컨슈머가 있습니다. consumers 역할의 인스턴스가 실행 중인지 확인하세요.',
+    'A consumer is making no progress. Check that an instance runs the consumers role.',
+    '진행이 멈춘 컨슈머가 있습니다. consumers 역할의 인스턴스가 실행 중인지 확인하세요.',
   ],
   jobs: [
     'Jobs are overdue. Check that an instance runs the jobs role.',
@@ -92,7 +93,11 @@ export function PipelinePage(): ReactNode {
   );
 }
 
-function Consumers({ reading: { consumers, stalledConsumers } }: { reading: Reading }): ReactNode {
+function Consumers({
+  reading: { consumers, stalledConsumers, backlogs, at },
+}: {
+  reading: Reading;
+}): ReactNode {
   return (
     <Card title={stages.consumers}>
       <Table
@@ -100,6 +105,12 @@ function Consumers({ reading: { consumers, stalledConsumers } }: { reading: Read
         columns={[
           { head: terms.name, kind: 'main', cell: ({ name }) => <code>{name}</code> },
           { head: t.lag, kind: 'number', cell: ({ lag }) => count(lag) },
+          {
+            head: t.still,
+            kind: 'number',
+            minor: true,
+            cell: ({ name }) => age(at - (backlogs[name]?.since ?? at)),
+          },
           { head: terms.status, cell: ({ name }) => <Health stalled={stalledConsumers.includes(name)} /> },
         ]}
       />
@@ -129,6 +140,10 @@ function Pools({ reading: { pools } }: { reading: Reading }): ReactNode {
       />
     </Card>
   );
+}
+
+function age(ms: number): string {
+  return ms > 0 ? duration(ms) : '–';
 }
 
 function unfinished({ pending, processing, failed, deadLetters }: Reading['jobs'][number]): number {
@@ -162,7 +177,7 @@ function Jobs({ reading: { jobs } }: { reading: Reading }): ReactNode {
             head: t.oldest,
             kind: 'number',
             minor: true,
-            cell: ({ oldestDueMs }) => (oldestDueMs > 0 ? duration(oldestDueMs) : '–'),
+            cell: ({ oldestDueMs }) => age(oldestDueMs),
           },
           { head: terms.status, cell: ({ oldestDueMs }) => <Health stalled={oldestDueMs > STALL_MS} /> },
         ]}

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Schemas } from '../../api/types';
 import { words } from '../../language';
 import { statusBadge } from '../../ui/values';
@@ -19,7 +19,8 @@ export function ProductStatus({
 }: {
   product: Schemas['Product'];
 }): ReactNode {
+  const [now] = useState(Date.now);
   if (archived) return <Status status="archived" />;
   if (onSale) return <Status status={stock > 0 ? 'onSale' : 'soldOut'} />;
-  return <Status status={saleStartsAt && Date.parse(saleStartsAt) > Date.now() ? 'scheduled' : 'ended'} />;
+  return <Status status={saleStartsAt && Date.parse(saleStartsAt) > now ? 'scheduled' : 'ended'} />;
 }

@@ -9,7 +9,7 @@ import { Action } from '../../ui/action';
 import { Segments, unlessAll, useChoice } from '../../ui/filters';
 import { Card } from '../../ui/page';
 import { PagedTable, Table } from '../../ui/table';
-import { Json, statusBadge, Time } from '../../ui/values';
+import { Json, Stacked, statusBadge, Time } from '../../ui/values';
 
 type Delivery = Item<'/v1/admin/webhook-endpoints/{id}/deliveries'>;
 
@@ -73,10 +73,17 @@ export function Deliveries({ endpointId: id }: { endpointId: string }): ReactNod
         pages={pages}
         empty={t.empty}
         columns={[
-          { head: terms.time, minor: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
-          { head: t.event, cell: ({ eventType }) => <code>{eventType}</code> },
+          {
+            head: t.event,
+            kind: 'main',
+            cell: ({ eventType, createdAt }) => (
+              <Stacked under={<Time at={createdAt} />}>
+                <code>{eventType}</code>
+              </Stacked>
+            ),
+          },
           { head: terms.status, cell: (delivery) => <Status status={delivery.status} /> },
-          { head: t.answer, kind: 'main', minor: true, cell: ({ attempts }) => answerTo(attempts.at(-1)) },
+          { head: t.answer, minor: true, cell: ({ attempts }) => attempts.at(-1)?.responseStatus },
           { head: terms.actions, kind: 'actions', cell: (delivery) => <Inspect delivery={delivery} /> },
         ]}
       />
