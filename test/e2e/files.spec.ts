@@ -144,6 +144,19 @@ describe('importing products', () => {
     expect(await shop.stockOf(product)).toBe(0);
   });
 
+  test("keeps a later file's count when an export's stock cell is unedited", async () => {
+    const product = await shop.addProduct({ sku: 'counted', price: 7777, stock: 100 });
+    const repriced = (await exported('counted')).replace(',7777,', ',8888,');
+    await ok(importProducts('sku,stock\ncounted,20', 'overwriteStock=true'));
+    await order(product, 3);
+    await ok(importProducts(repriced));
+    expect(await find('counted')).toMatchObject({ price: 8888, stock: 17 });
+
+    const restocked = await exported('counted', 30);
+    for (const _ of [1, 2]) await ok(importProducts(restocked));
+    expect(await shop.stockOf(product)).toBe(30);
+  });
+
   test("distrusts a stockVersion that is not the product's own", async () => {
     const product = await shop.addProduct({ sku: 'foreign', stock: 10 });
     await order(product, 3);

@@ -17,6 +17,8 @@ interface History {
   isDated: number | null;
   hasMoved: number | null;
   movedSince: number | null;
+  /** Like `movedSince`, but with what files changed too. */
+  changedSince: number | null;
 }
 
 const NOT_BY_FILE = "kind NOT IN ('initial', 'import')";
@@ -31,7 +33,9 @@ export async function planStock(sql: Sql, rows: Map<string, NumberedRow>): Promi
        (SELECT 1 FROM stock_movements FORCE INDEX (by_product)
         WHERE product_id = products.id AND ${NOT_BY_FILE} LIMIT 1) AS hasMoved,
        IF(version < 0, NULL, (SELECT SUM(delta) FROM stock_movements FORCE INDEX (by_product)
-        WHERE product_id = products.id AND id > version AND ${NOT_BY_FILE})) AS movedSince
+        WHERE product_id = products.id AND id > version AND ${NOT_BY_FILE})) AS movedSince,
+       IF(version < 0, NULL, (SELECT SUM(delta) FROM stock_movements FORCE INDEX (by_product)
+        WHERE product_id = products.id AND id > version)) AS changedSince
      FROM (SELECT id, stock, CAST(ELT(FIELD(id, ?), ?) AS SIGNED) AS version
            FROM products FORCE INDEX (PRIMARY) WHERE id IN (?) LIMIT ?) AS products`,
     [
@@ -44,7 +48,10 @@ export async function planStock(sql: Sql, rows: Map<string, NumberedRow>): Promi
   return new Map(histories.map((history) => [history.id, planFor(history, rows.get(history.id)!.stock!)]));
 }
 
-function planFor({ stock, isDated, hasMoved, movedSince }: History, figure: number): StockPlan {
+function planFor({ stock, isDated, hasMoved, movedSince, changedSince }: History, figure: number): StockPlan {
+  // The cell is as it was exported, so it asks for nothing, and must not undo a later file's count.
+  if (isDated && figure === stock - (changedSince ?? 0)) return { kind: 'shift', by: 0 };
+  // Files are left out of this sum, so that an edited figure applies once however often it is imported.
   if (isDated) return { kind: 'shift', by: figure + (movedSince ?? 0) - stock };
   return hasMoved ? { kind: 'keep', wanted: figure } : { kind: 'replace', from: stock, to: figure };
 }
