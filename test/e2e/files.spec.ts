@@ -171,6 +171,16 @@ describe('importing products', () => {
     expect(answer.body.errors[0].message).toContain('"00815"');
   });
 
+  test('refuses an exported row whose sku was altered, but takes a copy beside its original', async () => {
+    await shop.addProduct({ sku: '3-14' });
+    const file = await exported('3-14');
+    const altered = file.replace('3-14', '14-Mar');
+    expect((await importProducts(altered)).body.errors).toMatchObject([
+      { line: 2, field: 'sku', message: expect.stringContaining('"3-14"') },
+    ]);
+    expect(await ok(importProducts(`${file}\n${altered.split('\n')[1]}`))).toMatchObject({ created: 1 });
+  });
+
   test('lets a selling product sell while it waits for others, and counts those sales', async () => {
     const [hot, unsold, slow] = [await shop.addProduct(), await shop.addProduct(), await shop.addProduct()];
     await order(hot);

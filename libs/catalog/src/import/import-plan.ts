@@ -50,6 +50,7 @@ export class ImportPlan {
       await plan.compare(sql, rows);
     }
     plan.checkColumns();
+    await plan.checkAlteredSkus(sql, lines);
     await plan.checkLostZeros(sql, lines);
     plan.errors.refuseIfAny();
     return plan;
@@ -132,6 +133,30 @@ export class ImportPlan {
     }
   }
 
+  /** Excel saves the sku 3-14 as 14-Mar. The row's stockVersion still tells which product it was exported for. */
+  private async checkAlteredSkus(sql: Sql, listed: Map<string, number>): Promise<void> {
+    const exported = this.additions.filter(({ stockVersion }) => stockVersion);
+    for (const [rows] of inBatches(exported, BATCH)) {
+      const owners = await sql.query<{ version: number; sku: string }>(
+        `SELECT stock_movements.id AS version, sku FROM stock_movements
+         STRAIGHT_JOIN products ON products.id = product_id WHERE stock_movements.id IN (?)`,
+        [rows.map(({ stockVersion }) => stockVersion)],
+      );
+      const originals = new Map(owners.map(({ version, sku }) => [version, sku]));
+      for (const { sku, line, stockVersion } of rows) {
+        const original = originals.get(stockVersion!);
+        // Beside its original, the row is a copy that was made to add a product.
+        if (original === undefined || listed.has(original)) continue;
+        this.errors.add(
+          line,
+          'sku',
+          `${quoted(sku)} is new, but its stockVersion is that of ${quoted(original)}, which Excel may have altered. ` +
+            'Restore the sku, or empty stockVersion to add a product',
+        );
+      }
+    }
+  }
+
   /** Excel opens the sku 00123 of a CSV file as the number 123, which would then be added as a second product. */
   private async checkLostZeros(sql: Sql, listed: Map<string, number>): Promise<void> {
     const numeric = this.additions.filter(({ sku }) => /^[1-9]\d*$/.test(sku));
@@ -142,8 +167,8 @@ export class ImportPlan {
     );
     for (const { sku, line, stockVersion } of numeric) {
       if (!originals.has(sku)) continue;
-      // A row that came from an export was certainly an existing product.
-      (stockVersion === undefined ? this.warnings : this.errors).add(
+      // Version 0 marks an exported product with no ledger line, which `checkAlteredSkus` cannot trace.
+      (stockVersion === 0 ? this.errors : this.warnings).add(
         line,
         'sku',
         `${quoted(sku)} is new, but looks like ${quoted(originals.get(sku)!)} with its zeros dropped by Excel`,
