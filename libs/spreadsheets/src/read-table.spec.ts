@@ -11,7 +11,7 @@ import { writeCsv } from './write-csv.js';
 const columns = {
   sku: { aliases: ['상품코드'], cell: codeCell, required: true },
   name: { aliases: ['상품명'], cell: textCell },
-  price: { aliases: [], cell: new Currency('KRW').cell(1e9) },
+  price: { aliases: [], cell: new Currency('KRW').cell(1e9), isAmount: true },
   ends: { aliases: [], cell: new WallClock('UTC').cell('end'), blank: null },
 };
 
@@ -64,6 +64,16 @@ describe('CSV', () => {
       expect.stringMatching(/^2 row: has 4 cells/),
       expect.stringMatching(/^3 row: has 4 cells/),
     ]);
+  });
+
+  test('notices an unquoted amount in a row that is no wider than the header', async () => {
+    const errorsIn = (rows: string) => errorsOf(`sku,price,stock,memo\n${rows}`);
+    const split = (amount: string) => [expect.stringContaining(`2 price: "${amount}" may be one amount`)];
+    expect(await errorsIn('a,12,000,5')).toEqual(split('12,000'));
+    expect(await errorsIn('a,12,500')).toEqual(split('12,500'));
+    expect(await errorsIn('a,12,500,5\nb,900,5')).toEqual(split('12,500'));
+    expect(await errorsIn('a,12,500,\nb,900,5,')).toEqual([]);
+    expect(await errorsIn('a,12.00,050\nb,"12,000",500')).toEqual([]);
   });
 
   test('does not let a stray quote swallow rows', async () => {

@@ -23,6 +23,9 @@ const MAX_CELL_LENGTH = 2000;
 /** Excel's own limit. Empty lines count, since they take time too. */
 const MAX_LINES = 1_048_576;
 
+const BEFORE_THOUSANDS_COMMA = /^\D{0,4}\d{1,3}$/;
+const AFTER_THOUSANDS_COMMA = /^\d{3}(\.\d+)?\D{0,4}$/;
+
 export const importOptionsSchema = z.strictObject({
   dryRun: z
     .stringbool()
@@ -50,6 +53,8 @@ export interface Column<Value> {
   cell: z.ZodType<Value>;
   /** The header must have it. */
   required?: boolean;
+  /** Its values are often written with a thousands comma, which splits a CSV cell that has no quotes. */
+  isAmount?: boolean;
   /** What an empty cell stands for. Without it, an empty cell is an error. */
   blank?: Value;
 }
@@ -75,6 +80,13 @@ interface Header {
   ignored: string[];
 }
 
+interface SplitAmount {
+  line: number;
+  field: string;
+  left: string;
+  right: string;
+}
+
 type Columns = Record<string, Column<unknown>>;
 
 /** Reads a CSV or xlsx file by its header, leaving the event loop free. Bad cells are collected, never thrown. */
@@ -91,6 +103,8 @@ export async function readTable<Row>(
     errors: new Findings(),
   };
   let count = 0;
+  let hasShortRows = false;
+  const splits: SplitAmount[] = [];
   for await (const { rows, done } of header.sheet.read()) {
     for (const row of rows) {
       if (row.line > MAX_LINES) throw tooLarge(`The file has more than ${MAX_LINES} lines.`);
@@ -98,9 +112,19 @@ export async function readTable<Row>(
       if (++count > layout.maxRows)
         throw tooLarge(`The file has more than ${layout.maxRows} rows. Split it.`);
       const values = readRow(row, header, table.errors);
-      if (values) table.rows.push(values as Row & { line: number });
+      hasShortRows ||= row.cells.length < header.width;
+      if (!values) continue;
+      table.rows.push(values as Row & { line: number });
+      splits.push(...splitAmounts(row, header));
     }
     options.onProgress?.('reading', done);
+  }
+  // Where rows leave out their last cells, a row's width cannot show that 12,500 is two cells.
+  for (const { line, field, left, right } of splits) {
+    if (!hasShortRows && !right.startsWith('0')) continue;
+    const cause = `${quoted(`${left},${right}`)} may be one amount that its comma split in two`;
+    const remedy = `Put quotes around it, or if it is two cells write the first as ${left.replace(/\D/g, '')}.00`;
+    table.errors.add(line, field, `${cause}. ${remedy}`);
   }
   if (count === 0) throw unreadable(`The file has no rows below its header on line ${header.line}.`);
   return table;
@@ -236,11 +260,24 @@ function readRow({ line, cells }: SheetRow, header: Header, errors: Findings): o
 function isShifted(cells: SheetCell[], { sheet, width, known }: Header): boolean {
   if (!sheet.delimiter || cells.length <= width) return false;
   if (!cells.slice(width).every(isBlank)) return true;
-  const [left, right] = [/^\D{0,4}\d{1,3}$/, /^\d{3}(\.\d+)?\D{0,4}$/];
-  return (
-    sheet.delimiter === ',' &&
-    known.some(({ index }) => left.test(cells[index] as string) && right.test(cells[index + 1] as string))
-  );
+  return sheet.delimiter === ',' && known.some(({ index }) => looksSplit(cells, index));
+}
+
+function splitAmounts({ line, cells }: SheetRow, { sheet, known }: Header): SplitAmount[] {
+  if (sheet.delimiter !== ',') return [];
+  return known
+    .filter(({ column, index }) => column.isAmount && looksSplit(cells, index))
+    .map(({ field, index }) => ({
+      line,
+      field,
+      left: cells[index] as string,
+      right: cells[index + 1] as string,
+    }));
+}
+
+function looksSplit(cells: SheetCell[], index: number): boolean {
+  const [left = '', right = ''] = cells.slice(index, index + 2) as string[];
+  return BEFORE_THOUSANDS_COMMA.test(left) && AFTER_THOUSANDS_COMMA.test(right);
 }
 
 /** A stray quote runs to the next one, and leaves a cell whose inner line break has a row's delimiters around it. */

@@ -48,6 +48,7 @@ export function productLayout(currency: Currency, clock: WallClock): Layout<Prod
       price: {
         aliases: prices.flatMap((header) => ['', ...currency.marks].map((mark) => header + mark)),
         cell: currency.cell(money.maxValue!),
+        isAmount: true,
       },
       stock: {
         aliases: ['quantity', 'qty', 'inventory', '재고', '재고수량', '수량'],
