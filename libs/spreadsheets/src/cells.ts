@@ -1,5 +1,6 @@
 import { format } from 'numfmt';
 import { z } from 'zod';
+import { unguardInnerFormulas } from './inner-formulas.js';
 import type { SheetCell } from './sheet.js';
 
 export type FilledCell = Exclude<SheetCell, { fault: string }>;
@@ -46,7 +47,7 @@ function readText(cell: FilledCell): string | Misfit {
   if (typeof cell !== 'string' && 'date' in cell)
     return new Misfit(`was turned into a date by Excel. ${RETYPE}`);
   // Exports guard text with a leading apostrophe, or keep its zeros by writing it as ="007".
-  return textOf(cell)
+  return unguardInnerFormulas(textOf(cell))
     .replace(/^'(?=[=+\-@＝＋－＠])/, '')
     .replace(/^="([^"]*)"$/, '$1');
 }

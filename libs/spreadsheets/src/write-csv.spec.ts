@@ -14,13 +14,27 @@ test('quotes whatever could end a cell or a row', async () => {
   );
 });
 
-test.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '  =1', '\n=1', '＝1'])(
+test.each(['=1+1', '+1', '-1', '@SUM(A1)', '  =1', '＝1'])(
   'keeps %j from running as a formula',
   async (text) => {
     const cell = (await written(['a'], [[text]])).slice('\uFEFFa\r\n'.length, -2);
     expect(cell.replaceAll('"', '')).toBe(`'${text}`);
   },
 );
+
+test.each([
+  ['x;=1+1;', "x;'=1+1;"],
+  ['x\r\n=1+1', "x\r\n'=1+1"],
+  ['x\t @a', "x\t' @a"],
+  ['x;"=1"', `x;'""=1""`],
+  ["x;'=1", "x;''=1"],
+  ['\t=1', "'\t'=1"],
+  ['\r=1', "'\r'=1"],
+  ['\n=1', "'\n'=1"],
+  ['a-1; b=2', 'a-1; b=2'],
+])('keeps %j from running where another separator splits it', async (text, cell) => {
+  expect(await written(['a'], [[text]])).toBe(`\uFEFFa\r\n"${cell}"\r\n`);
+});
 
 test('writes negative numbers, flags, times and blanks plainly', async () => {
   expect(await written(['a', 'b', 'c', 'd'], [[-1200, false, new Date(0), null]])).toBe(

@@ -1,6 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { StreamableFile } from '@nestjs/common';
 import { stringify } from 'csv-stringify';
+import { guardInnerFormulas } from './inner-formulas.js';
 
 export type Cell = string | number | boolean | Date | null | undefined;
 
@@ -22,7 +23,7 @@ export function writeCsv(header: readonly string[], rows: Rows): Readable {
     escape_formulas: true,
     quoted_match: /[\r\n\t;]/,
     cast: {
-      string: (text) => (INDENTED_FORMULA.test(text) ? `'${text}` : text),
+      string: (text) => guardInnerFormulas(INDENTED_FORMULA.test(text) ? `'${text}` : text),
       boolean: String,
       date: (date) => date.toISOString(),
     },
