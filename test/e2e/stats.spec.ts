@@ -18,7 +18,12 @@ let proxy: TcpProxy;
 let front: Instance;
 
 beforeAll(async () => {
-  shop = await Shop.open({ SHOP_TIME_ZONE: 'Asia/Kathmandu', RANKINGS_CACHE_MS: 50, SHIPPING_FEE: 3000 });
+  shop = await Shop.open({
+    CURRENCY: 'USD',
+    SHOP_TIME_ZONE: 'Asia/Kathmandu',
+    RANKINGS_CACHE_MS: 50,
+    SHIPPING_FEE: 3000,
+  });
   proxy = await TcpProxy.start(Number(new URL(shop.database.url).port));
   front = await shop.addInstance({ DATABASE_URL: proxy.through(shop.database.url) }, { roles: 'api' });
 });
@@ -133,7 +138,7 @@ describe('sales', () => {
     const rows = body.trimEnd().split('\r\n');
     expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
     expect(rows[0]).toMatch(/^productId,sku,name,views,.*,revenue,currency$/);
-    expect(rows).toContain(`${sock.id},${sock.sku},'=1+1,0,0,1,1,1,1,9,9,0,0,4500,KRW`);
+    expect(rows).toContain(`${sock.id},${sock.sku},'=1+1,0,0,1,1,1,1,9,9,0,0,45,USD`);
     expect([rows.length, new Set(rows).size]).toEqual([603, 603]);
   });
 
@@ -235,7 +240,7 @@ describe('time', () => {
     });
     const date = iso(midnight + OFFSET).slice(0, 10);
     expect(body.split('\r\n').slice(1)).toEqual([
-      `${iso(midnight)},${date} 00:00,11,0,0,0,0,0,0,0,0,0,0,KRW`,
+      `${iso(midnight)},${date} 00:00,11,0,0,0,0,0,0,0,0,0,0,USD`,
       '',
     ]);
   });

@@ -2,7 +2,7 @@ import { Injectable, type StreamableFile } from '@nestjs/common';
 import { Product } from '@openrun/catalog';
 import { Database, runAs } from '@openrun/database';
 import { ShopSettings } from '@openrun/settings';
-import { csvDownload, type Cell } from '@openrun/spreadsheets';
+import { csvDownload, Currency, type Cell } from '@openrun/spreadsheets';
 import { Calendar } from './calendar.js';
 import { MEASURES, type Figures } from './figures.js';
 import type { Period } from './period.js';
@@ -17,13 +17,17 @@ const FIGURE_HEADERS = [...MEASURES, 'currency'];
 
 @Injectable()
 export class ExportStats {
+  private readonly currency: Currency;
+
   constructor(
     private readonly reports: Reports,
     private readonly store: StatsStore,
     private readonly calendar: Calendar,
     private readonly database: Database,
-    private readonly settings: ShopSettings,
-  ) {}
+    { CURRENCY }: ShopSettings,
+  ) {
+    this.currency = new Currency(CURRENCY);
+  }
 
   async series(query: SeriesQuery): Promise<StreamableFile> {
     const { points } = await this.reports.series(query);
@@ -58,6 +62,7 @@ export class ExportStats {
   }
 
   private cellsOf(figures: Figures): Cell[] {
-    return [...MEASURES.map((measure) => figures[measure]), this.settings.CURRENCY];
+    const shown = { ...figures, revenue: this.currency.toMajor(figures.revenue) };
+    return [...MEASURES.map((measure) => shown[measure]), this.currency.code];
   }
 }
