@@ -14,6 +14,7 @@ import { Retention } from './retention.js';
 import { ServedRoles, type Role } from './roles.js';
 import { Routines } from './routines.js';
 import { schema, type Invariant } from './schema.js';
+import { CreateShop1798900000001, settleShop } from './settle-shop.js';
 import { Transactions } from './transactions.js';
 
 interface Feature {
@@ -26,7 +27,8 @@ interface Feature {
 export class DatabaseModule {
   /** Connects and applies pending migrations before any other provider can reach the database. */
   static forRoot(roles: readonly Role[]): DynamicModule {
-    const shared = [DatabaseSettings, ShopSettings, Pools, Database, Transactions, Routines, Retention];
+    schema.migrations.add(CreateShop1798900000001);
+    const shared = [DatabaseSettings, Pools, Database, Transactions, Routines, Retention];
     return {
       module: DatabaseModule,
       global: true,
@@ -42,8 +44,17 @@ export class DatabaseModule {
           dataSourceFactory: async (options) => migrate(await new DataSource(options!).initialize()),
         }),
       ],
-      providers: [...shared, CommitListeners, { provide: ServedRoles, useValue: new ServedRoles(roles) }],
-      exports: [...shared, ServedRoles],
+      providers: [
+        ...shared,
+        CommitListeners,
+        { provide: ServedRoles, useValue: new ServedRoles(roles) },
+        {
+          provide: ShopSettings,
+          inject: [DataSource],
+          useFactory: (source: DataSource) => settleShop(source, roles),
+        },
+      ],
+      exports: [...shared, ServedRoles, ShopSettings],
     };
   }
 

@@ -11,12 +11,16 @@ export class ShopSettings extends Settings(
         'must be an ISO 4217 code, such as KRW',
       )
       .default('KRW')
-      .describe('The one currency of the shop. Every amount is an integer of its minor unit.'),
+      .describe(
+        'The one currency of the shop. Every amount is an integer of its minor unit. The database keeps the first that it is opened with, and refuses another.',
+      ),
     SHOP_TIME_ZONE: z
       .string()
       .refine(isTimeZone, 'must be an IANA time zone, such as Asia/Seoul')
       .default('Asia/Seoul')
-      .describe("The zone in which the shop's days begin and end."),
+      .describe(
+        "The zone in which the shop's days begin and end. If unset, the one that the database has from an earlier start.",
+      ),
   }),
 ) {}
 
