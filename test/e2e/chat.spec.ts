@@ -218,6 +218,15 @@ describe('the staff inbox', () => {
     await say(customer, room, 'Hello');
     await eventually(() => expect(events.at(-1)!.data.roomIds).toContain(room.id));
   });
+
+  test("tells open inboxes of an erased customer's rooms", async () => {
+    const { customer, room } = await openRoom();
+    await ok(customer.post(`/v1/orders/${room.orderId}/cancel`, {}));
+    const { events } = await watch(elsewhere(shop.staff), '/v1/admin/chat/inbox/stream');
+    await eventually(() => expect(events).toMatchObject([{ event: 'inbox' }]));
+    await ok(customer.delete('/v1/me'));
+    await eventually(() => expect(events.at(-1)!.data.roomIds).toContain(room.id));
+  });
 });
 
 describe('a stream', () => {
