@@ -13,9 +13,9 @@ const mailTo = (to: string) => ({ to, subject: '주문 안내', text: '결제되
 const failureOf = (sending: Promise<void>) => sending.catch((error) => error);
 
 test("delivers Korean text, with the message id on the sender's domain", async () => {
-  await mailerWith().send({ ...mailTo('kim@example.com'), html: '<p>결제</p>', messageId: 'job-1' });
+  await mailerWith().send({ ...mailTo('kim@example.com'), messageId: 'job-1' });
   expect(smtp.mailsTo('kim@example.com')).toMatchObject([
-    { subject: '주문 안내', text: '결제되었습니다.', html: '<p>결제</p>', messageId: '<job-1@shop.example>' },
+    { subject: '주문 안내', text: '결제되었습니다.', messageId: '<job-1@shop.example>' },
   ]);
 });
 

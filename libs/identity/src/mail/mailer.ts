@@ -9,7 +9,6 @@ export interface Mail {
   to: string;
   subject: string;
   text: string;
-  html?: string;
   /** Keep it the same on a retry, so that a mailbox can drop the copy. A bare id gets the sender's domain. */
   messageId?: string;
 }
@@ -45,7 +44,7 @@ export class Mailer {
   }
 
   /** For use in a job: throws `PermanentFailure` if trying again cannot help, and a plain error if it can. */
-  async send({ to, subject, text, html, messageId }: Mail): Promise<void> {
+  async send({ to, subject, text, messageId }: Mail): Promise<void> {
     assertOutsideTransaction('Sending mail');
     if (!this.transport) throw new PermanentFailure('No mail can be sent until SMTP_URL is set.');
     const from = this.settings.MAIL_FROM!;
@@ -56,7 +55,6 @@ export class Mailer {
         to: { name: '', address: to },
         subject,
         text,
-        html,
         messageId: messageId && qualify(messageId, from),
       });
     } catch (error) {
