@@ -16,7 +16,7 @@ export interface ReceivedMail {
 /** A real SMTP server on loopback, which asks for a login and keeps what it accepts. */
 export async function startSmtpServer() {
   const mails: ReceivedMail[] = [];
-  const refusals = new Map<string, number[]>();
+  const refusals = new Map<string, (number | string)[]>();
 
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
@@ -25,8 +25,10 @@ export async function startSmtpServer() {
     onAuth: ({ username, password }, _session, done) =>
       password === 'p@ss' ? done(null, { user: username }) : done(new Error('Wrong password')),
     onRcptTo({ address }, _session, done) {
-      const responseCode = refusals.get(address)?.shift();
-      done(responseCode ? Object.assign(new Error(`<${address}> refused`), { responseCode }) : undefined);
+      const reply = refusals.get(address)?.shift()?.toString();
+      if (!reply) return done();
+      const error = new Error(`${reply.slice(4)} <${address}> refused`.trim());
+      done(Object.assign(error, { responseCode: Number(reply.slice(0, 3)) }));
     },
     onData(stream, { envelope }, done) {
       simpleParser(stream).then(({ from, subject, text, html, messageId }) => {
@@ -46,8 +48,8 @@ export async function startSmtpServer() {
     settings: { SMTP_URL: `smtp://shop:p%40ss@127.0.0.1:${port}`, MAIL_FROM: 'Shop <help@shop.example>' },
     mails,
     mailsTo: (address: string) => mails.filter(({ to }) => to.includes(address)),
-    /** Answers the next attempts for this recipient with these codes, one each. */
-    refuse: (address: string, ...codes: number[]) => void refusals.set(address, codes),
+    /** Answers the next attempts for this recipient with these codes or whole replies, one each. */
+    refuse: (address: string, ...replies: (number | string)[]) => void refusals.set(address, replies),
     close: () => new Promise<void>((resolve) => server.close(resolve)),
   };
 }

@@ -37,6 +37,20 @@ test.each([
   expect(failure instanceof PermanentFailure).toBe(permanent);
 });
 
+test.each([
+  ['550 5.1.1 User unknown in relay recipient table', '550 5.1.1', true],
+  ['554 5.7.1 Relay access denied', '554 5.7.1', false],
+  ['550 5.4.5 Daily sending quota exceeded', '550 5.4.5', false],
+  ['553 5.1.8 Sender address rejected', '553 5.1.8', false],
+  ['550 relay not permitted', '550', false],
+  ['550 No such user', '550', true],
+])('tells from "%s" whether the mailbox is at fault', async (reply, codes, permanent) => {
+  smtp.refuse('author@example.com', reply);
+  const failure = await failureOf(mailerWith().send(mailTo('author@example.com')));
+  expect(failure.message).toBe(`The mail server answered ${codes} to RCPT TO.`);
+  expect(failure instanceof PermanentFailure).toBe(permanent);
+});
+
 test('leaves a refused login to be retried', async () => {
   const SMTP_URL = smtp.settings.SMTP_URL.replace('p%40ss', 'wrong');
   const failure = await failureOf(mailerWith({ SMTP_URL }).send(mailTo('kim@example.com')));

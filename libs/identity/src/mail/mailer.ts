@@ -16,6 +16,7 @@ export interface Mail {
 interface SmtpError extends Error {
   code?: string;
   command?: string;
+  response?: string;
   responseCode?: number;
 }
 
@@ -26,6 +27,9 @@ const TIMEOUTS = {
   greetingTimeout: 10_000,
   socketTimeout: 20_000,
 };
+
+/** The codes of RFC 3463 and RFC 7505 for a mailbox that does not exist, has moved, is disabled or is full. */
+const BAD_MAILBOX = ['5.1.1', '5.1.2', '5.1.3', '5.1.6', '5.1.10', '5.2.1', '5.2.2'];
 
 @Injectable()
 export class Mailer {
@@ -68,13 +72,22 @@ function qualify(messageId: string, from: string): string {
 }
 
 /** A server's reply often quotes the recipient, and job errors are stored, so only its codes are kept. */
-function toFailure({ code, command, responseCode, message }: SmtpError): Error {
+function toFailure({ code, command, response = '', responseCode, message }: SmtpError): Error {
   if (responseCode) {
-    const summary = `The mail server answered ${responseCode} to ${command}.`;
-    // A refused login or sender is the shop's to mend, after which the same mail will go.
-    const aboutThisMail = responseCode !== 530 && (command === 'RCPT TO' || command === 'DATA');
-    return responseCode >= 500 && aboutThisMail ? new PermanentFailure(summary) : new Error(summary);
+    const status = /^\d{3}[ -](\d\.\d{1,3}\.\d{1,3})\b/.exec(response)?.[1];
+    const summary = `The mail server answered ${responseCode}${status ? ` ${status}` : ''} to ${command}.`;
+    // Any other refusal, of a login, a sender, relaying or a quota, is the shop's to mend. The same mail then goes.
+    const isFinal = command === 'RCPT TO' && blamesMailbox(responseCode, status, response);
+    return isFinal ? new PermanentFailure(summary) : new Error(summary);
   }
   if (code === 'EENVELOPE') return new PermanentFailure('The recipient is not a valid address.');
   return new Error(`The mail was not sent: ${message}`);
+}
+
+function blamesMailbox(responseCode: number, status: string | undefined, response: string): boolean {
+  if (status) return responseCode >= 500 && BAD_MAILBOX.includes(status);
+  // Without a status, as in "550 relay not permitted", only the words tell.
+  const words = response.split(/\s+/).filter((word) => !word.includes('@'));
+  const blamesShop = words.some((word) => /relay|sender|auth|quota|limit|block|spam/i.test(word));
+  return responseCode >= 550 && responseCode <= 553 && !blamesShop;
 }
