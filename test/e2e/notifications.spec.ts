@@ -204,6 +204,26 @@ describe('the inbox', () => {
     });
   });
 
+  it('keeps every comment and reply of a burst, and mails only the first', async () => {
+    const [buyer, product] = [await onlyEmail(), await shop.addProduct()];
+    await buy(buyer, [product]);
+    const { roomId } = (await noticeOf(buyer, 'chat_room_opened')).data;
+    const review = await ok(buyer.post(`/v1/products/${product.id}/reviews`, { rating: 5, text: 'Good' }));
+    const burst = async () => {
+      await people(4, () => ok(shop.customer().post(`/v1/reviews/${review.id}/comments`, { text: 'Yes' })));
+      await people(4, () => ok(shop.staff.post(`/v1/chat/rooms/${roomId}/messages`, { text: 'Today.' })));
+      await shop.idle();
+      const subjects = smtp.mailsTo(buyer.email).map(({ subject }) => subject);
+      return ['댓글', '새 메시지'].map((word) => subjects.filter((subject) => subject.includes(word)).length);
+    };
+
+    expect(await burst()).toEqual([1, 1]);
+    expect(await burst()).toEqual([1, 1]);
+    await ok(buyer.post('/v1/me/notifications/read'));
+    expect(await burst()).toEqual([1, 2]);
+    expect((await inbox(buyer)).filter(({ type }) => type === 'review_commented')).toHaveLength(12);
+  });
+
   it('pages, counts and marks what is read, for its owner alone', async () => {
     const [reader, other] = [shop.customer(), shop.customer()];
     for (const title of ['a', 'b', 'c', 'd']) await announce([reader], { title });

@@ -4,6 +4,7 @@ import { Accounts } from '@openrun/identity';
 import type { Traced } from '@openrun/telemetry';
 import type { BulkNotice } from './bulk/bulk-notice.entity.js';
 import { Channels } from './channels/channels.js';
+import { findRepeats } from './find-repeats.js';
 import { Delivery, Notice } from './notice.entities.js';
 import { DeliveryQueue, newDelivery } from './sending/delivery-queue.js';
 
@@ -23,6 +24,7 @@ export class PostNotices {
   async post(tx: Transaction, drafts: Draft[], bulk?: BulkNotice): Promise<number> {
     const common = { bulkId: bulk?.id ?? null, readAt: null, createdAt: new Date() };
     const notices = drafts.map((draft) => ({ id: newId(), ...draft, ...common }));
+    const repeats = await findRepeats(tx, notices);
     await tx.insert(Notice, notices);
 
     const channels = this.channels.configured.filter(({ name }) => bulk?.channels.includes(name) ?? true);
@@ -31,11 +33,13 @@ export class PostNotices {
       tx,
       drafts.map(({ customerId }) => customerId),
     );
-    const deliveries = notices.flatMap((notice) =>
-      channels
-        .filter((channel) => channel.addressOf(contacts.get(notice.customerId), notice.type))
-        .map(({ name }) => ({ ...newDelivery(notice, name), traceparent: notice.traceparent })),
-    );
+    const deliveries = notices
+      .filter(({ id }) => !repeats.has(id))
+      .flatMap((notice) =>
+        channels
+          .filter((channel) => channel.addressOf(contacts.get(notice.customerId), notice.type))
+          .map(({ name }) => ({ ...newDelivery(notice, name), traceparent: notice.traceparent })),
+      );
     await tx.insert(Delivery, await this.queue.assign(tx, deliveries));
     return deliveries.length;
   }

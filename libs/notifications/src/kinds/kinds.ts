@@ -165,6 +165,7 @@ export const KINDS: NoticeKind[] = [
     type: 'staff_replied',
     event: StaffReplied,
     keep: ['roomId', 'messageId'],
+    quiet: { per: 'roomId', minutes: 10, untilRead: true },
     ko: { title: '새 메시지가 도착했습니다', body: `주문 채팅방에서 확인해 주세요.\n\n${ORDER_KO}` },
     en: { title: 'You have a new message', body: `Read it in your order's chat room.\n\n${ORDER_EN}` },
   }),
@@ -173,6 +174,8 @@ export const KINDS: NoticeKind[] = [
     event: ReviewCommented,
     to: ({ authorId, commenterId }) => authorId !== commenterId && authorId,
     keep: ['reviewId', 'commentId', 'productId'],
+    // Anyone can comment, and with a second account also read, so reading must not earn another paid message.
+    quiet: { per: 'reviewId', minutes: 60, untilRead: false },
     ko: { title: '작성하신 리뷰에 댓글이 달렸습니다', body: '상품: #{product}' },
     en: { title: 'Someone commented on your review', body: 'Product: #{product}' },
   }),

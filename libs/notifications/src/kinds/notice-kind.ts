@@ -7,6 +7,15 @@ export interface Template {
   body: string;
 }
 
+/** A notice stays in the inbox alone if it follows another of its kind, about the same thing, this closely. */
+export interface Quiet {
+  /** The kept field that names the thing. */
+  per: string;
+  minutes: number;
+  /** Whether a notice that has been read no longer counts. */
+  untilRead: boolean;
+}
+
 export type Variables = Record<string, string>;
 
 /**
@@ -20,6 +29,7 @@ export interface NoticeKind<Data = unknown, Kept = unknown> extends Record<Local
   to?(data: Data): string | false;
   /** The fields of the event that the notice keeps. The inbox shows them as `data`. */
   keep?: string[];
+  quiet?: Quiet;
   variables?(facts: Kept, formats: Formats): Variables;
 }
 
