@@ -1,6 +1,10 @@
+import { createSocket } from 'node:dgram';
+import { Resolver } from 'node:dns/promises';
+import { once } from 'node:events';
+import { promisify } from 'node:util';
 import { Destinations } from './destinations.js';
 
-// These checks are pure: nothing here resolves a name or opens a connection.
+// Nothing here connects to an address that it judges, and names are asked only of the spec's own DNS server.
 const byDefault = new Destinations([]);
 const objection = (url: string, destinations = byDefault) => destinations.objectionTo(new URL(url));
 
@@ -31,4 +35,42 @@ test('an allowed network opens itself, to http too, and nothing else', () => {
     expect(destinations.permits('https:', address)).toBe(false);
   expect(destinations.permits('http:', '11.0.0.1')).toBe(false);
   expect(objection('http://warehouse.internal/', destinations)).toBeUndefined();
+});
+
+describe('a name', () => {
+  const dns = createSocket('udp4');
+  const resolver = new Resolver({ timeout: 500, tries: 2 });
+  const lookUp = (name: string, networks = ['127.0.0.0/8']) =>
+    promisify(new Destinations(networks, resolver).lookupFor('https:'))(name, { all: true });
+
+  /** Gives every name the one address 127.0.0.2, and never answers for a name with "dead" in it. */
+  beforeAll(async () => {
+    dns.on('message', (query, { port, address }) => {
+      if (query.includes('dead')) return;
+      const question = query.subarray(12, query.indexOf(0, 12) + 5);
+      const record = question.at(-3) === 1 ? 'c00c000100010000000000047f000002' : '';
+      const header = Buffer.from(`${query.toString('hex', 0, 2)}81800001000${record ? 1 : 0}00000000`, 'hex');
+      dns.send([header, question, Buffer.from(record, 'hex')], port, address);
+    });
+    await once(dns.bind(0, '127.0.0.1'), 'listening');
+    resolver.setServers([`127.0.0.1:${dns.address().port}`]);
+  });
+
+  afterAll(() => void dns.close());
+
+  test('is judged by the addresses that DNS gives', async () => {
+    expect(await lookUp('warehouse.test')).toEqual([{ address: '127.0.0.2', family: 4 }]);
+    await expect(lookUp('warehouse.test', [])).rejects.toThrow('must lead to a public address');
+  });
+
+  test('needs no DNS if it is localhost', async () => {
+    expect(await lookUp('localhost')).toEqual([{ address: '127.0.0.1', family: 4 }]);
+    await expect(lookUp('localhost', [])).rejects.toThrow('must lead to a public address');
+  });
+
+  test('times out if its DNS is dead, while others resolve', async () => {
+    const dead = Array.from({ length: 8 }, () => lookUp('dead.test').catch(({ code }) => code));
+    expect(await lookUp('warehouse.test')).toHaveLength(1);
+    expect(new Set(await Promise.all(dead))).toEqual(new Set(['ETIMEOUT']));
+  });
 });

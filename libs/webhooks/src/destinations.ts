@@ -1,4 +1,5 @@
-import { lookup } from 'node:dns';
+import type { LookupAddress } from 'node:dns';
+import { Resolver } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
@@ -11,7 +12,10 @@ const HOW_TO_ALLOW = 'list its network in WEBHOOK_ALLOWED_NETWORKS';
 export class Destinations {
   private readonly allowed: ReturnType<typeof ipaddr.parseCIDR>[];
 
-  constructor(allowedNetworks: string[]) {
+  constructor(
+    allowedNetworks: string[],
+    private readonly resolver = new Resolver({ timeout: 1500, tries: 2 }),
+  ) {
     this.allowed = allowedNetworks.map((network) => ipaddr.parseCIDR(network));
   }
 
@@ -35,14 +39,31 @@ export class Destinations {
   /** A socket connects to what this returns, so a name cannot resolve one way for the check and another for use. */
   lookupFor(protocol: string): LookupFunction {
     return (hostname, options, answer) =>
-      lookup(hostname, { ...options, all: true }, (error, found) => {
-        if (error) return answer(error, []);
-        const permitted = found.filter(({ address }) => this.permits(protocol, address));
-        const [first] = permitted;
-        if (!first) answer(new Error(`The URL ${requirement(protocol)}.`), []);
-        else if (options.all) answer(null, permitted);
-        else answer(null, first.address, first.family);
-      });
+      void this.addressesOf(hostname).then(
+        (found) => {
+          const permitted = found.filter(({ address }) => this.permits(protocol, address));
+          const [first] = permitted;
+          if (!first) answer(new Error(`The URL ${requirement(protocol)}.`), []);
+          else if (options.all) answer(null, permitted);
+          else answer(null, first.address, first.family);
+        },
+        (error: Error) => answer(error, []),
+      );
+  }
+
+  /** Not `dns.lookup`: it waits in a small pool of threads, where a dead name would hold up MySQL's and the gateways'. */
+  private async addressesOf(hostname: string): Promise<LookupAddress[]> {
+    const addresses = hostname === 'localhost' ? ['127.0.0.1', '::1'] : await this.askDns(hostname);
+    return addresses.map((address) => ({ address, family: isIP(address) }));
+  }
+
+  private async askDns(hostname: string): Promise<string[]> {
+    const [v4, v6] = await Promise.allSettled([
+      this.resolver.resolve4(hostname),
+      this.resolver.resolve6(hostname),
+    ]);
+    if (v4.status === 'rejected' && v6.status === 'rejected') throw v4.reason;
+    return [v4, v6].flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   }
 }
 
