@@ -15,9 +15,6 @@ const SETTINGS = {
   DATABASE_WAIT_MS: undefined,
 };
 
-/** A client gives up on a request after this long, although the instance may still carry it out. */
-const PATIENCE_MS = 4000;
-
 /** One of the two places where an instance runs, with the clients' connections to it. */
 export class Slot {
   instance!: Instance;
@@ -48,7 +45,7 @@ export class Slot {
 
   reconnect() {
     void this.connections?.destroy();
-    this.connections = new Pool(this.instance.url, { headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+    this.connections = new Pool(this.instance.url);
   }
 }
 

@@ -35,6 +35,11 @@ export interface Area {
 export type OpenArea = (shop: Shop) => Area | Promise<Area>;
 
 const RETRY_MS = 250;
+/**
+ * A client gives up on a first try after this long, although the instance may still carry it out. Each further try
+ * waits longer, or on a slow machine the repeats would crowd out all other work.
+ */
+const PATIENCE_MS = 4000;
 const A_WEEK_ON = Math.floor(Date.now() / 1000) + 7 * 86_400;
 const STAFF_TOKEN = signToken({ sub: 'staff', role: 'staff', exp: A_WEEK_ON });
 
@@ -78,11 +83,13 @@ export class Visit {
       'idempotency-key': randomUUID(),
       ...(body && { 'content-type': 'application/json' }),
     };
-    for (let repeated = false; ; repeated = true) {
+    for (let tries = 1; ; tries += 1) {
+      const repeated = tries > 1;
       const answer = await this.slots[this.turn % this.slots.length]!.connections.request({
         method,
         path,
         headers,
+        headersTimeout: PATIENCE_MS * Math.min(tries, 10),
         body: body && JSON.stringify(body),
       })
         .then(async (response) => ({ status: response.statusCode, text: await response.body.text() }))
