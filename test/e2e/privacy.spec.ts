@@ -52,10 +52,13 @@ beforeAll(async () => {
   ];
 
   // Failures are where details leak: a provider quotes the address that it refuses.
-  smtp.refuse(email, 451, 550, 451);
+  smtp.refuse(email, 451, 550);
   solapi.refuse(profile.phone, '1042');
   await shop.anonymous.post('/v1/auth/login', { email, password: 'wrong' });
   await ok(shop.anonymous.post('/v1/auth/password-reset', { email }));
+  // Only the reset's mail becomes a dead letter, so no notice may take its 550.
+  await shop.idle();
+  smtp.refuse(email, 451, 550);
   await ok(shop.staff.get(`/v1/admin/customers?email=${email}`));
   await shop.anonymous.get(`/v1/nothing/${email}`);
 
