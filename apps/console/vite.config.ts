@@ -1,16 +1,28 @@
+import { readFileSync } from 'node:fs';
 import { constants } from 'node:zlib';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { compression, defineAlgorithm } from 'vite-plugin-compression2';
 
 // Brotli's highest quality would take longer than the rest of the build.
 const brotli = defineAlgorithm('brotliCompress', { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+
+/** `build.license` gathers those of scripts only. */
+const typefaceLicence: Plugin = {
+  name: 'typeface-licence',
+  generateBundle() {
+    const source = readFileSync(
+      new URL('../../node_modules/@fontsource-variable/inter/LICENSE', import.meta.url),
+    );
+    this.emitFile({ type: 'asset', fileName: 'inter-license.txt', source });
+  },
+};
 
 // Otherwise a NODE_ENV left in the shell would put React's development build in the package.
 if (process.argv.includes('build')) process.env.NODE_ENV = 'production';
 
 export default defineConfig({
   base: '/console/',
-  plugins: [compression({ include: /\.(js|css)$/, algorithms: ['gzip', brotli] })],
+  plugins: [typefaceLicence, compression({ include: /\.(js|css)$/, algorithms: ['gzip', brotli] })],
   build: {
     outDir: '../../dist/apps/console',
     emptyOutDir: true,
