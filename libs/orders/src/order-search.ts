@@ -21,12 +21,10 @@ export class OrderSearch {
 
   /** Newest first. */
   async list(query: OrderQuery): Promise<Page<OrderView>> {
-    const filters = filtersOf(query);
-    // A customer has few orders, but the limit can tempt MySQL to walk everyone's in id order instead.
-    const index = query.customerId === undefined ? '' : 'FORCE INDEX (holds)';
+    const { source, id: idColumn, filters } = planFor(query);
     const found = await this.database.select(
       Order,
-      `${index} WHERE ${['TRUE', ...filters.keys()].join(' AND ')} ORDER BY id DESC LIMIT ?`,
+      `${source} WHERE ${['TRUE', ...filters.keys()].join(' AND ')} ORDER BY ${idColumn} DESC LIMIT ?`,
       [...filters.values(), query.limit + 1],
     );
     const { items, nextCursor } = toPage(found, query.limit, ({ id }) => [id]);
@@ -61,17 +59,29 @@ export class OrderSearch {
   }
 }
 
-/** Each condition with its one parameter. */
-function filtersOf({ status, customerId, productId, from, to, cursor }: OrderQuery): Map<string, unknown> {
+/** Which index to walk, the column that has the order's id in it, and each condition with its one parameter. */
+function planFor({ status, customerId, productId, from, to, cursor }: OrderQuery): {
+  source: string;
+  id: string;
+  filters: Map<string, unknown>;
+} {
   const filters = new Map<string, unknown>();
-  if (cursor) filters.set('id < ?', cursor[0]);
-  if (customerId !== undefined) filters.set('customer_id = ?', customerId);
-  if (productId) filters.set('id IN (SELECT order_id FROM order_lines WHERE product_id = ?)', productId);
+  const byCustomer = customerId !== undefined;
+  const id = productId && !byCustomer ? 'line.order_id' : 'id';
+  const source = [
+    // A customer has few orders, but the limit can tempt MySQL to walk everyone's in id order instead.
+    byCustomer ? 'FORCE INDEX (holds)' : '',
+    productId ? 'JOIN order_lines AS line FORCE INDEX (sales) ON line.order_id = id' : '',
+  ].join(' ');
+
+  if (byCustomer) filters.set('orders.customer_id = ?', customerId);
+  if (productId) filters.set('line.product_id = ?', productId);
+  if (cursor) filters.set(`${id} < ?`, cursor[0]);
   // Only unpaid orders have an expiry. Saying so lets the status index give the others in id order.
   if (status)
     filters.set(status === 'pending_payment' ? 'status = ?' : 'status = ? AND expires_at IS NULL', status);
-  // An id begins with a time just after its order's, so the primary key serves as the index on time.
-  if (from) filters.set('created_at >= ?', from).set('id >= ?', firstIdAt(from.getTime()));
-  if (to) filters.set('created_at < ?', to).set('id <= ?', firstIdAt(to.getTime() + 60_000));
-  return filters;
+  // An id begins with a time just after its order's, so it serves as the index on time.
+  if (from) filters.set('created_at >= ?', from).set(`${id} >= ?`, firstIdAt(from.getTime()));
+  if (to) filters.set('created_at < ?', to).set(`${id} <= ?`, firstIdAt(to.getTime() + 60_000));
+  return { source, id, filters };
 }

@@ -32,7 +32,7 @@ export const orderInvariants: Invariant[] = [
     rule: 'The stock that the ledger says orders took is the units that are ordered and not cancelled.',
     violations: `
       SELECT product_id AS productId, SUM(units) AS difference
-      FROM (SELECT product_id, SUM(quantity - cancelled_quantity) AS units FROM order_lines IGNORE INDEX (buyers) GROUP BY product_id
+      FROM (SELECT product_id, SUM(quantity - cancelled_quantity) AS units FROM order_lines IGNORE INDEX (buyers, sales) GROUP BY product_id
             UNION ALL
             SELECT product_id, SUM(delta) FROM stock_movements IGNORE INDEX (by_product)
             WHERE kind IN ('order', 'cancel', 'expiry') GROUP BY product_id) AS sides

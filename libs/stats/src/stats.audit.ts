@@ -55,7 +55,7 @@ export const statsInvariants: Invariant[] = [
     violations: differences(SALES, lifetime(SALES, PRODUCTS), [
       `SELECT product_id, COUNT(*) AS orders, COUNT(*) AS order_lines, SUM(quantity), SUM(cancelled_quantity),
               SUM(returned_quantity), SUM(IF(paid_at IS NULL, 0, ${KEPT_VALUE})) AS revenue
-       FROM order_lines IGNORE INDEX (buyers) JOIN orders ON orders.id = order_id GROUP BY product_id`,
+       FROM order_lines IGNORE INDEX (buyers, sales) JOIN orders ON orders.id = order_id GROUP BY product_id`,
     ]),
   },
   {

@@ -36,7 +36,8 @@ export class CreateOrders1798900600000 extends TablesMigration {
       delivered_quantity INT NOT NULL,
       returned_quantity INT NOT NULL,
       PRIMARY KEY (order_id, position),
-      KEY buyers (product_id, customer_id)`,
+      KEY buyers (product_id, customer_id),
+      KEY sales (product_id, order_id)`,
     order_timeline: `
       order_id VARCHAR(36) NOT NULL,
       id VARCHAR(36) NOT NULL,
