@@ -1,15 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
+import { Unavailable } from '@openrun/database';
 import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
+import pLimit from 'p-limit';
 import { Repository } from 'typeorm';
 import { toMovementView, type MovementView, type ProductQuery, type ProductView } from './catalog.schemas.js';
 import { Product } from './product.entity.js';
 import { Ratings } from './ratings.js';
 import { StockMovement } from './stock-movement.entity.js';
 
+const SEARCHES_AT_ONCE = 2;
+const SEARCHES_WAITING = 200;
+
 /** Exact reads of the catalog, newest first. */
 @Injectable()
 export class ProductSearch {
+  private readonly searches = pLimit(SEARCHES_AT_ONCE);
+
   constructor(
     @InjectRepository(Product) private readonly products: Repository<Product>,
     @InjectRepository(StockMovement) private readonly movements: Repository<StockMovement>,
@@ -34,7 +41,8 @@ export class ProductSearch {
       const words = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
       query.andWhere(`(product.sku = :q OR ${words.join(' AND ')})`, { q, ...patterns });
     }
-    return toPage(await this.ratings.present(await query.getMany()), limit, ({ id }) => [id]);
+    const found = await (q ? this.inTurn(() => query.getMany()) : query.getMany());
+    return toPage(await this.ratings.present(found), limit, ({ id }) => [id]);
   }
 
   async ledger(productId: string, { cursor, limit }: PageQuery): Promise<Page<MovementView>> {
@@ -46,5 +54,12 @@ export class ProductSearch {
       .limit(limit + 1);
     if (cursor) query.andWhere('movement.id < CAST(:before AS SIGNED)', { before: cursor[0] });
     return toPage((await query.getMany()).map(toMovementView), limit, ({ id }) => [id]);
+  }
+
+  /** A search may read every name, and anyone may search. Unchecked, searches could take all of the buyers' pool. */
+  private inTurn<T>(search: () => Promise<T>): Promise<T> {
+    if (this.searches.pendingCount >= SEARCHES_WAITING)
+      throw new Unavailable('Too many searches are waiting.');
+    return this.searches(search);
   }
 }
