@@ -87,7 +87,7 @@ describe('commit listeners', () => {
     });
     await expect(attempt).rejects.toThrow('No.');
     expect(await rig.effectsOf('undone')).toEqual([]);
-    expect(await rig.count("outbox WHERE event_key = 'undone'")).toBe(0);
+    expect(await rig.count("outbox WHERE INSTR(events, 'undone')")).toBe(0);
 
     on.every = undefined;
     await rig.run(async (tx) => tx.publish(First, 2));
@@ -210,7 +210,7 @@ describe('the end of a transaction', () => {
   test('an event of more than 256 KB is refused when written, and undoes its transaction', async () => {
     const batch = [...notes('huge', 1), { key: 'huge', n: 1, padding: 'x'.repeat(300_000) }];
     await expect(rig.publish(batch)).rejects.toThrow('An event may have 262144 bytes');
-    expect(await rig.count("outbox WHERE event_key = 'huge'")).toBe(0);
+    expect(await rig.count("outbox WHERE INSTR(events, 'huge')")).toBe(0);
   });
 });
 
