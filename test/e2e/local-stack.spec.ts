@@ -37,8 +37,9 @@ function processesUsing(dir: string) {
   return processes.split('\n').filter((line) => line.includes(dir));
 }
 
+/** MySQL answers an unknown user as if with a login method picked at random, and some of those need its key. */
 async function query(url: string, sql: string) {
-  const connection = await mysql.createConnection(url);
+  const connection = await mysql.createConnection({ uri: url, allowPublicKeyRetrieval: true });
   return connection
     .query(sql)
     .then(([rows]) => rows)

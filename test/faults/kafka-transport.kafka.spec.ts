@@ -57,8 +57,9 @@ describe('Kafka', () => {
   test.concurrent('a topic that only a newer instance knows is created on its first event', async () => {
     const { rig } = await open({}, { roles: [] });
     await eventually(() => rig.get(Transport).send([{ ...cloudEvent('new', '{}'), topic: 'newer' }]));
-    const offsets = await withAdmin(brokers, (admin) =>
-      admin.fetchTopicOffsets(`${rig.database.name}.newer`),
+    // The other partitions may still be finding their leader.
+    const offsets = await eventually(() =>
+      withAdmin(brokers, (admin) => admin.fetchTopicOffsets(`${rig.database.name}.newer`)),
     );
     expect(offsets.some(({ high }) => high !== '0')).toBe(true);
   });

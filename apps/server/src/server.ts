@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { AsyncMicroserviceOptions } from '@nestjs/microservices';
@@ -21,6 +22,8 @@ export interface Server {
 /** Reads its settings from the environment, applies pending migrations, and listens. */
 export async function startServer({ roles = ROLES }: { roles?: readonly Role[] } = {}): Promise<Server> {
   checkSettings();
+  // Left to itself V8 lets a busy heap grow to four times what is in use, which doubles the process's memory.
+  setFlagsFromString('--heap-growing-percent=60');
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoles(roles),
     new FastifyAdapter(fastifyOptions()),

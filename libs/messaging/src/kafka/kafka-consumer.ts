@@ -150,8 +150,7 @@ export class KafkaConsumer {
   }
 }
 
-function toMessage(topic: string, { key, value, headers: raw = {} }: KafkaMessage): Message {
-  const headers: Message['headers'] = {};
-  for (const name in raw) headers[name] = String(raw[name]);
-  return { topic, key: key?.toString() ?? '', headers, value: value ?? '' };
+/** `decodeRecord` has already made text of the key and the headers. */
+function toMessage(topic: string, { key, value, headers }: KafkaMessage): Message {
+  return { topic, key: String(key), headers: headers as Message['headers'], value: value ?? '' };
 }

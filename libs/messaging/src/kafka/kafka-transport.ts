@@ -1,6 +1,7 @@
+import { crc32 } from 'node:zlib';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { assertOutsideTransaction, groupBy, type Database, type ServedRoles } from '@openrun/database';
-import kafkajs, { type Kafka, type Producer } from 'kafkajs';
+import type { Kafka, PartitionerArgs, Producer } from 'kafkajs';
 import type { MessagingSettings } from '../messaging.settings.js';
 import {
   Transport,
@@ -43,7 +44,7 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
         // kafkajs's own retry skips every broker that has answered once. If a partition has just moved to such a
         // broker, its messages are never sent and the call still succeeds. The relay repeats the whole batch instead.
         retry: { retries: 0 },
-        createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+        createPartitioner: () => partitionOf,
       }),
     );
   }
@@ -95,4 +96,9 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     await Promise.all([this.producer.close(), this.topics.close()]);
   }
+}
+
+/** As librdkafka does by default. kafkajs's murmur2 works in BigInt, and would be a sixth of the relay's time. */
+function partitionOf({ message, partitionMetadata }: PartitionerArgs): number {
+  return crc32(message.key!) % partitionMetadata.length;
 }

@@ -36,6 +36,36 @@ export function encodeRecord({ offsetDelta, timestampDelta, key, value, headers 
   return { buf: buffer, buffer };
 }
 
+/** What kafkajs's reader offers. */
+interface Decoder {
+  buffer: Buffer;
+  offset: number;
+  readVarInt(): number;
+  readVarIntBytes(): Buffer | null;
+}
+
+/** Stands in for kafkajs's own decoder. It gives the key and headers as text, and leaves out the timestamp. */
+export function decodeRecord(
+  decoder: Decoder,
+  batchContext: { firstOffset: string; isControlBatch: boolean },
+): object {
+  const { buffer } = decoder;
+  const readText = (): string => {
+    const length = Math.max(0, decoder.readVarInt());
+    return buffer.toString('utf8', decoder.offset, (decoder.offset += length));
+  };
+
+  // Past the attributes and the timestamp, whose last byte is the first that is below 128.
+  decoder.offset += 1;
+  while (buffer[decoder.offset++]! > 0x7f);
+  const offset = String(Number(batchContext.firstOffset) + decoder.readVarInt());
+  const key = readText();
+  const value = decoder.readVarIntBytes();
+  const headers: Record<string, string> = {};
+  for (let left = decoder.readVarInt(); left > 0; left -= 1) headers[readText()] = readText();
+  return { offset, key, value, headers, isControlRecord: batchContext.isControlBatch, batchContext };
+}
+
 function sized(text: string | Buffer): [number, string | Buffer] {
   return [Buffer.byteLength(text), text];
 }
