@@ -73,6 +73,11 @@ export class Bench {
     return this.references.get(name)!;
   }
 
+  /** A machine's speed drifts, so each scenario measures its own. */
+  forgetReferences() {
+    this.references.clear();
+  }
+
   /** A rate that is stated for the reference machine, on this one. */
   async scaled(rate: number) {
     return (rate * (await this.reference('shared'))) / REFERENCE_RATE;

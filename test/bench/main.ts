@@ -27,11 +27,14 @@ await withPrivateStack({ env: { ...process.env, EVENT_TRANSPORT: 'kafka' } }, as
   console.log(
     `${cpus().length} × ${cpus()[0]!.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
   );
-  await bench.reference('shared');
   for (const name of command.args.length > 0 ? command.args : all) {
     console.log(`\n${name}`);
     const scenario: Scenario = (await import(`./${name}.bench.ts`)).default;
-    await scenario(bench);
+    bench.forgetReferences();
+    await scenario(bench).catch((error: unknown) => {
+      console.error(error);
+      bench.misses.push(`${name} failed`);
+    });
   }
 });
 console.log(

@@ -1,5 +1,9 @@
+import { Client } from 'undici';
 import { round, secondsFor, withPeakMemory, type Bench } from './bench.js';
-import { atRate, must, percentiles, placeOne, rush, withConnections } from './load.js';
+import { atRate, get, many, must, percentiles, placeOne, rush, withConnections } from './load.js';
+
+/** Opened beforehand, as a proxy's would be, and enough that no buyer waits for one. */
+const CONNECTIONS = 6000;
 
 /** Buyers arrive at three times the rate that the server can take, and do not wait for each other. */
 export default async function overload(bench: Bench) {
@@ -16,25 +20,28 @@ export default async function overload(bench: Bench) {
     const { value: capacity } = await peak();
     await shop.idle(300_000);
 
+    const free = await many(CONNECTIONS, async () => {
+      const client = new Client(shop.url);
+      await (await client.request(get('/health/live'))).body.dump();
+      return client;
+    });
     const refusalsMs: number[] = [];
     let placed = 0;
-    const { seconds, memoryMb } = await withPeakMemory(shop.instances[0]!, () =>
-      withConnections(
-        shop,
-        async (send) => ({
-          seconds: await secondsFor(() =>
-            atRate({ rate: capacity * 3, seconds: bench.seconds * 2 }, async () => {
-              const start = performance.now();
-              const { status } = await send(placeOne(product));
-              if (status === 201) placed += 1;
-              else if (status === 503) refusalsMs.push(performance.now() - start);
-              else throw new Error(`Unexpected answer: ${status}`);
-            }),
-          ),
-        }),
-        8000,
-      ),
-    );
+    const arrive = async () => {
+      const start = performance.now();
+      const client = free.pop();
+      if (!client) throw new Error('Every connection is waiting for an answer.');
+      const { statusCode, body } = await client.request(placeOne(product));
+      await body.dump();
+      free.push(client);
+      if (statusCode === 201) placed += 1;
+      else if (statusCode === 503) refusalsMs.push(performance.now() - start);
+      else throw new Error(`Unexpected answer: ${statusCode}`);
+    };
+    const { seconds, memoryMb } = await withPeakMemory(shop.instances[0]!, async () => ({
+      seconds: await secondsFor(() => atRate({ rate: capacity * 3, seconds: bench.seconds * 2 }, arrive)),
+    }));
+    await Promise.all(free.map((client) => client.close()));
     const { oldestPendingMs } = (await shop.staff.get('/v1/admin/pipeline')).body;
 
     await bench.report({

@@ -22,8 +22,8 @@ export interface Server {
 /** Reads its settings from the environment, applies pending migrations, and listens. */
 export async function startServer({ roles = ROLES }: { roles?: readonly Role[] } = {}): Promise<Server> {
   checkSettings();
-  // Left to itself V8 lets a busy heap grow to four times what is in use, which doubles the process's memory.
-  setFlagsFromString('--heap-growing-percent=60');
+  // Left to itself V8 lets a busy heap grow to four times what is in use, and the process past 500 MB.
+  setFlagsFromString('--heap-growing-percent=100');
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoles(roles),
     new FastifyAdapter(fastifyOptions()),
@@ -40,7 +40,8 @@ export async function startServer({ roles = ROLES }: { roles?: readonly Role[] }
   try {
     await app.init();
     await connectConsumers(app);
-    await app.listen(PORT, HOST);
+    // A crowd connects all at once, and a busy Node accepts one connection for each turn of its loop.
+    await app.listen({ port: PORT, host: HOST, backlog: 8192 });
   } catch (error) {
     await app.close();
     throw error;

@@ -42,7 +42,7 @@ export class DatabaseSettings extends Settings(
         .default(500)
         .describe('The most commands that share one transaction. 1 gives each its own.'),
       QUEUE_LIMIT: wholeNumber(1, 100_000)
-        .default(4000)
+        .default(2000)
         .describe(
           'The most work that may wait for one pool or one group commit. Past it the answer is an immediate 503.',
         ),

@@ -3,6 +3,9 @@ export class Unavailable extends Error {
   override readonly name = 'Unavailable';
 }
 
+/** A queue is full. Whatever would join it in the next moments will be refused too. */
+export class QueueFull extends Unavailable {}
+
 const DUPLICATE_KEY = 1062;
 const LOCK_WAIT_TIMEOUT = 1205;
 const DEADLOCK = 1213;

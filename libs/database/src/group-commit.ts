@@ -1,7 +1,7 @@
 import { currentTraceparent, type Traced } from '@openrun/telemetry';
 import { Histogram } from 'prom-client';
 import type { DatabaseSettings } from './database.settings.js';
-import { isUnavailable, Unavailable } from './errors.js';
+import { isUnavailable, QueueFull, Unavailable } from './errors.js';
 import { assertOutsideTransaction, currentPool, runDetached, type PoolName } from './work-context.js';
 
 /** A command's result, or the error that refuses it. A refusal does not disturb the rest of its group. */
@@ -44,7 +44,7 @@ export class GroupCommit<Command extends Traced, Result> {
       const queue = this.queues.get(pool);
       if (!queue) void runDetached(pool, () => this.drain(pool, [waiting]));
       else if (queue.length < this.limits.QUEUE_LIMIT) queue.push(waiting);
-      else reject(new Unavailable('Too many requests are waiting.'));
+      else reject(new QueueFull('Too many requests are waiting.'));
     });
   }
 

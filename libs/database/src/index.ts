@@ -3,7 +3,7 @@ export { Database } from './database.js';
 export { databaseTime } from './database-time.js';
 export { DatabaseModule } from './database.module.js';
 export { DatabaseSettings } from './database.settings.js';
-export { isUnavailable, Unavailable } from './errors.js';
+export { isUnavailable, QueueFull, Unavailable } from './errors.js';
 export {
   defineEvent,
   definedEvents,

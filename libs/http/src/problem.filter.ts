@@ -1,9 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import { isUnavailable, Unavailable } from '@openrun/database';
+import { isUnavailable, QueueFull, Unavailable } from '@openrun/database';
 import { log } from '@openrun/telemetry';
 import type { FastifyReply } from 'fastify';
 import { Problem } from './problem.js';
+import { closeBriefly } from './shed-load.js';
 
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
@@ -14,6 +15,7 @@ export class ProblemFilter implements ExceptionFilter {
 
 export function sendProblem(reply: FastifyReply, error: unknown): void {
   const problem = toProblem(error, reply);
+  if (error instanceof QueueFull) closeBriefly(reply.request, problem);
   if (problem.status === 500) {
     const { id: requestId, method, routeOptions } = reply.request;
     log.error({ err: error, requestId, method, route: routeOptions.url }, 'A request failed');

@@ -10,6 +10,7 @@ import { LiveStreams } from './live-streams.js';
 import { serveOpenApi } from './openapi.js';
 import { ProblemFilter, sendProblem } from './problem.filter.js';
 import { Problem } from './problem.js';
+import { refusalFor } from './shed-load.js';
 import { ValidationPipe } from './validation.pipe.js';
 
 const BODY_LIMIT = 64 * 1024;
@@ -53,6 +54,12 @@ export function setUpHttp(app: NestFastifyApplication): void {
   acceptJsonOnly(fastify);
   acceptFileUploads(fastify);
   if (!app.get(ServedRoles).has('api')) refuseApiRoutes(fastify);
+
+  fastify.addHook('onRequest', (request, reply, done) => {
+    const refusal = refusalFor(request);
+    if (refusal) sendProblem(reply, refusal);
+    else done();
+  });
 
   fastify.decorateRequest('caller', undefined);
   fastify.addHook('onRoute', (route) => {

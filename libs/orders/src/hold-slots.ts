@@ -11,6 +11,7 @@ export class HoldSlots {
   ) {}
 
   static async load(sql: Sql, customerIds: string[], limit: number): Promise<HoldSlots> {
+    if (customerIds.length === 0) return new HoldSlots(new Map(), limit);
     const rows = await sql.query<{ customerId: string; slot: number }>(
       `SELECT customer_id AS customerId, hold_slot AS slot FROM orders FORCE INDEX (holds)
        WHERE customer_id IN (?) AND hold_slot IS NOT NULL`,

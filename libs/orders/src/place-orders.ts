@@ -54,9 +54,12 @@ export class PlaceOrders {
       commands.map(({ request }) => request),
     );
     const purchases = await Purchases.load(tx, commands, shelf.products);
+    const hopeful = commands.filter(({ cart }) =>
+      cart.items.every(({ productId }) => shelf.products.get(productId)?.stock),
+    );
     const slots = await HoldSlots.load(
       tx,
-      commands.map(({ customerId }) => customerId),
+      hopeful.map(({ customerId }) => customerId),
       this.settings.OPEN_ORDERS_MAX,
     );
     const market = { products: shelf.products, wallet, purchases, terms: this.quotes.terms, now: new Date() };

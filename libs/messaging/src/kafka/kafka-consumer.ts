@@ -11,8 +11,8 @@ const RETRY_MS = 500;
 const COMMIT_MS = 8000;
 
 /** After a small delivery, a short rest lets the next one share its transaction among more events. */
-const REST_MS = 25;
-const SMALL_DELIVERY = 500;
+const REST_MS = 80;
+const SMALL_DELIVERY = 1000;
 
 /** One subscription's membership of its consumer group. It rejoins after any failure, until it is stopped. */
 export class KafkaConsumer {

@@ -122,7 +122,7 @@ export class Relay implements BeforeApplicationShutdown {
   /** Commits in other processes cannot wake this one, so just after finding events it keeps looking. */
   private async linger(): Promise<boolean> {
     if (performance.now() - this.lastFoundAt > 200) return false;
-    await sleep(4);
+    await sleep(10);
     return true;
   }
 
