@@ -146,6 +146,8 @@ export class KafkaTopics {
       'cleanup.policy': 'delete',
       'compression.type': 'producer',
       'min.insync.replicas': Math.min(2, replicationFactor),
+      // Kafka relies on replicas and not on the disk. With only one, a power cut would take acknowledged events.
+      ...(replicationFactor === 1 && { 'flush.messages': 1 }),
     }).map(([name, value]) => ({ name, value: String(value) }));
 
     await admin.createTopics({
