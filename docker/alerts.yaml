@@ -111,6 +111,12 @@ groups:
         annotations:
           summary: '{{ $value }} {{ $labels.kind }} jobs keep failing.'
 
+      - alert: OpenrunWebhooksGivenUp
+        expr: sum(increase(openrun_webhook_attempts_total{status="failed"}[15m])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: 'Webhook deliveries were given up, and wait to be replayed.'
+
       - alert: OpenrunDeadLetters
         expr: max by (kind) (openrun_jobs{state="DEAD_LETTER"}) > 0
         labels: { severity: ticket }

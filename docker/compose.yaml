@@ -59,8 +59,6 @@ services:
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: 'false'
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
-      # Kafka trusts replicas to survive a power cut. A lone broker has none, so it syncs before it acknowledges.
-      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
     volumes:
       - kafka:/var/lib/kafka/data
     healthcheck:

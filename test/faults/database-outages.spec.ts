@@ -80,7 +80,8 @@ test('a full queue answers 503 while the row that it waits for is still locked',
   await release();
 
   const placed = (await Promise.all(answers)).filter(({ status }) => status === 201);
-  await expectSold(shop, product, placed.length);
+  await eventually(() => ok(newOrder(shop, product)()));
+  await expectSold(shop, product, placed.length + 1);
 });
 
 test.each([

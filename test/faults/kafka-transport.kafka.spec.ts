@@ -51,7 +51,11 @@ describe('Kafka', () => {
 
     const { partitions, config } = await describeTopic(brokers, topic);
     expect(partitions.map(({ replicas }) => replicas.length)).toEqual([1, 1, 1, 1, 1]);
-    expect(config).toMatchObject({ 'retention.ms': '259200000', 'min.insync.replicas': '1' });
+    expect(config).toMatchObject({
+      'retention.ms': '259200000',
+      'min.insync.replicas': '1',
+      'flush.messages': '1',
+    });
   });
 
   test.concurrent('a topic that only a newer instance knows is created on its first event', async () => {

@@ -24,6 +24,8 @@ const attempts = new Counter({
   help: 'Webhook attempts by the status that they left their delivery in: delivered, pending or failed.',
   labelNames: ['status'],
 });
+// An alert on its increase needs a value from before the first failure.
+attempts.inc({ status: 'failed' }, 0);
 
 /**
  * A delivery that is given up ends as `failed` in its endpoint's log, not as a dead letter: one receiver that is away
