@@ -231,6 +231,18 @@ describe('products', () => {
     ]);
   });
 
+  test("keep a colleague's new price through an edit of the name", async () => {
+    const { id } = await shop.addProduct();
+    const path = `/v1/admin/products/${id}`;
+    await visit(`/products/${id}`);
+    await press('Edit');
+    await fill({ Name: 'Road shoe' });
+    await ok(shop.staff.send('PATCH', path, { price: 777 }));
+    await press('Save', dialog());
+    await dialog().waitFor({ state: 'detached' });
+    expect(await ok(shop.staff.get(path))).toMatchObject({ name: 'Road shoe', price: 777 });
+  });
+
   test('gain stock once when an answer is lost and staff press again', async () => {
     const product = await shop.addProduct({ stock: 10 });
     await visit(`/products/${product.id}`);

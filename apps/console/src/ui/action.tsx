@@ -23,6 +23,7 @@ interface Props {
   /** What will happen. */
   explanation?: string;
   done?: string;
+  onOpen?: () => void;
   run: (entries: Entries, header: Idempotency) => Promise<unknown>;
   /** The form's fields. */
   children?: ReactNode;
@@ -30,12 +31,19 @@ interface Props {
 
 /** A button that asks in a dialog, with or without fields, before it changes anything. */
 export function Action(props: Props): ReactNode {
-  const { label, icon: Icon, tone = '', title = label } = props;
+  const { label, icon: Icon, tone = '', title = label, onOpen } = props;
   const [open, setOpen] = useState(false);
 
   return (
     <>
-      <button type="button" className={`button ${tone}`} onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        className={`button ${tone}`}
+        onClick={() => {
+          onOpen?.();
+          setOpen(true);
+        }}
+      >
         {Icon && <Icon />}
         {label}
       </button>

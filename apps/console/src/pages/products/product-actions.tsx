@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import type { Schemas } from '../../api/types';
 import { toWallClock } from '../../clock';
@@ -68,17 +68,7 @@ export function ProductActions({ product }: { product: Product }): ReactNode {
         run={() => api.PATCH('/v1/admin/products/{id}', { params: { path }, body: { archived: !archived } })}
       />
       <NotifyBuyers productId={product.id} />
-      <Action
-        label={terms.edit}
-        title={t.edit}
-        confirm={terms.save}
-        done={t.saved}
-        run={(entries) =>
-          api.PATCH('/v1/admin/products/{id}', { params: { path }, body: detailsIn(entries, product) })
-        }
-      >
-        <DetailFields product={product} />
-      </Action>
+      <EditProduct product={product} />
       <Action
         label={t.adjust}
         tone="primary"
@@ -95,6 +85,28 @@ export function ProductActions({ product }: { product: Product }): ReactNode {
         <Field name="reason" label={terms.reason} />
       </Action>
     </>
+  );
+}
+
+/** Sends only what was changed in the dialog, so that it does not undo what a colleague has saved meanwhile. */
+function EditProduct({ product }: { product: Product }): ReactNode {
+  const [shown, setShown] = useState(product);
+  return (
+    <Action
+      label={terms.edit}
+      title={t.edit}
+      confirm={terms.save}
+      done={t.saved}
+      onOpen={() => setShown(product)}
+      run={(entries) =>
+        api.PATCH('/v1/admin/products/{id}', {
+          params: { path: { id: shown.id } },
+          body: changesIn(entries, shown),
+        })
+      }
+    >
+      <DetailFields product={shown} />
+    </Action>
   );
 }
 
@@ -118,6 +130,13 @@ function DetailFields({ product }: { product?: Product }): ReactNode {
       />
     </>
   );
+}
+
+function changesIn(entries: Entries, before: Product): Partial<Details> {
+  const changes: Partial<Details> = detailsIn(entries, before);
+  for (const name of Object.keys(changes) as (keyof Details)[])
+    if (changes[name] === before[name]) delete changes[name];
+  return changes;
 }
 
 function detailsIn(entries: Entries, before?: Product): Details {
