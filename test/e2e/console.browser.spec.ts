@@ -503,6 +503,14 @@ test('a long list is read a page at a time, from the top again when its search c
   expect(await page.getByRole('button', { name: 'Previous' }).isDisabled()).toBe(true);
 });
 
+test('a search for a phone that two customers share names both', async () => {
+  const family = [shop.customer(), shop.customer()];
+  for (const member of family) await ok(member.put('/v1/me', { phone: '+821055550123' }));
+  await visit('/orders?q=%2B821055550123');
+  await expectText(page.getByRole('alert'), 'Several customers match.');
+  for (const { id } of family) await expectText(page.getByRole('alert'), id!);
+});
+
 test('a page that cannot be read says so, and recovers', async () => {
   await page.route('**/v1/admin/products?*', (route) => route.abort());
   await visit('/products');

@@ -9,6 +9,10 @@ const t = words({
 });
 
 const HEADLINES = words<Record<string, string>>({
+  ambiguous_contact: [
+    'Several customers match. Search for one of these ids.',
+    '일치하는 고객이 여러 명입니다. 아래 ID 중 하나로 검색하세요.',
+  ],
   body_too_large: ['That is too large.', '크기가 너무 큽니다.'],
   endpoint_disabled: ['This endpoint is turned off.', '사용 중지된 엔드포인트입니다.'],
   file_too_large: ['The file is too large.', '파일이 너무 큽니다.'],
