@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page, Route } from 'playwright-core';
 import { buildConsoleIfMissing, createStaff, launchChromium } from '../support/browser.js';
 import { eventually, ok, Shop } from '../support/index.js';
 
@@ -259,6 +259,30 @@ describe('products', () => {
     await expectText(region('Stock ledger'), 'Adjustment Delivery +5');
     await dialog().waitFor({ state: 'detached' });
     expect(await shop.stockOf(product)).toBe(15);
+  });
+
+  test('gain stock once when staff close the dialog before the answer and start over', async () => {
+    const product = await shop.addProduct({ stock: 10 });
+    const delivery = { 'Units to add': '5', Reason: 'Delivery' };
+    await visit(`/products/${product.id}`);
+    const withheld = new Promise<Route>((resolve) => {
+      void page.route('**/stock-adjustments', (route) => route.fetch().then(() => resolve(route)), {
+        times: 1,
+      });
+    });
+
+    await press('Adjust stock');
+    await fill(delivery);
+    await press('Adjust stock', dialog());
+    const route = await withheld;
+    await press('Back', dialog());
+    await dialog().waitFor({ state: 'detached' });
+    await route.abort();
+
+    await act('Adjust stock', delivery);
+    expect(await shop.stockOf(product)).toBe(15);
+    await act('Adjust stock', delivery);
+    expect(await shop.stockOf(product)).toBe(20);
   });
 
   test('are imported from a file, once its encoding and rows are right', async () => {

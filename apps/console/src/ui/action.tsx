@@ -3,6 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { newIdempotency, type Idempotency } from '../api/client';
 import { refresh } from '../api/queries';
+import { Refusal } from '../api/refusal';
 import { words } from '../language';
 import { terms } from '../terms';
 import { closeDialogOf, Dialog } from './dialog';
@@ -33,6 +34,10 @@ interface Props {
 export function Action(props: Props): ReactNode {
   const { label, icon: Icon, tone = '', title = label, onOpen } = props;
   const [open, setOpen] = useState(false);
+  // A key outlives its dialog until it is known to be spent, since a step with no answer may still have happened.
+  const [unspent, setUnspent] = useState(newIdempotency);
+  const spend = (header: Idempotency): void =>
+    setUnspent((current) => (current === header ? newIdempotency() : current));
 
   return (
     <>
@@ -49,7 +54,7 @@ export function Action(props: Props): ReactNode {
       </button>
       {open && (
         <Dialog title={title} onClose={() => setOpen(false)}>
-          <ActionForm {...props} />
+          <ActionForm {...props} unspent={unspent} spend={spend} />
         </Dialog>
       )}
     </>
@@ -64,18 +69,24 @@ function ActionForm({
   done = terms.done,
   run,
   children,
-}: Props): ReactNode {
+  unspent,
+  spend,
+}: Props & { unspent: Idempotency; spend: (header: Idempotency) => void }): ReactNode {
   const form = useRef<HTMLFormElement>(null);
-  // One key for as long as the dialog is open, so that pressing again after a lost answer does nothing twice.
-  const [header] = useState(newIdempotency);
+  // One key for as long as the dialog is open, even if a late answer to an earlier dialog spends it.
+  const [header] = useState(unspent);
   // However the dialog ends, since a step whose answer was lost may have happened.
   useEffect(() => () => void refresh(), []);
   const { mutate, error, isPending } = useMutation({
     mutationFn: (entries: Entries) => run(entries, header),
     onSuccess: () => {
+      spend(header);
       toast(done);
       if (form.current) closeDialogOf(form.current);
       else void refresh();
+    },
+    onError: (failure) => {
+      if (failure instanceof Refusal && failure.problem.code === 'idempotency_key_reused') spend(header);
     },
   });
 
