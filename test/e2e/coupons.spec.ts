@@ -32,6 +32,14 @@ async function pagesOf(client, path) {
 }
 
 describe('campaigns', () => {
+  test('one is created for each idempotency key, and for each request without one', async () => {
+    const create = (key, changes = {}) => shop.staff.post(CAMPAIGNS, { ...fields, ...changes }, { key });
+    const created = await Promise.all(['launch', 'launch', null, null].map((key) => ok(create(key))));
+    expect(created[1]).toEqual(created[0]);
+    expect(new Set(created.map(({ id }) => id)).size).toBe(3);
+    expect((await create('launch', { quantity: 3 })).body.code).toBe('idempotency_key_reused');
+  });
+
   test('staff create one, and anyone may read its terms but not its counts', async () => {
     const discount = { type: 'percent', percent: 15, maxAmount: 5000 };
     const created = await shop.staff.post(CAMPAIGNS, {

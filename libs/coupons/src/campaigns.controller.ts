@@ -1,6 +1,14 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { pageOf, pageQuery, Route, type Page, type PageQuery } from '@openrun/http';
+import {
+  MaybeIdempotent,
+  pageOf,
+  pageQuery,
+  Route,
+  type IdempotentRequest,
+  type Page,
+  type PageQuery,
+} from '@openrun/http';
 import { Campaigns } from './campaigns.js';
 import { campaignSchema, newCampaignSchema, type CampaignView, type NewCampaign } from './coupons.schemas.js';
 
@@ -11,8 +19,11 @@ export class CampaignsController {
 
   @Post()
   @Route('Create a coupon campaign', { status: 201, returns: campaignSchema })
-  create(@Body({ schema: newCampaignSchema }) fields: NewCampaign): Promise<CampaignView> {
-    return this.campaigns.create(fields);
+  create(
+    @Body({ schema: newCampaignSchema }) fields: NewCampaign,
+    @MaybeIdempotent() request: IdempotentRequest | undefined,
+  ): Promise<CampaignView> {
+    return this.campaigns.create(fields, request);
   }
 
   @Get()

@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Database, newId } from '@openrun/database';
-import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
+import { Database, newId, Transactions, type Transaction } from '@openrun/database';
+import {
+  IdempotencyKeys,
+  notFound,
+  toPage,
+  type IdempotentRequest,
+  type Page,
+  type PageQuery,
+} from '@openrun/http';
 import { Campaign } from './campaign.entity.js';
 import type { CampaignView, NewCampaign } from './coupons.schemas.js';
 import { toCampaignView } from './coupons.views.js';
@@ -9,19 +16,16 @@ import { readUseCounts } from './use-counts.js';
 /** Campaigns as staff see them. Every figure comes from a counter, so a campaign's size costs nothing. */
 @Injectable()
 export class Campaigns {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly transactions: Transactions,
+  ) {}
 
-  async create(fields: NewCampaign): Promise<CampaignView> {
-    const campaign = {
-      ...fields,
-      id: newId(),
-      closedAt: null,
-      accepted: 0,
-      decided: 0,
-      createdAt: new Date(),
-    };
-    await this.database.insert(Campaign, [campaign]);
-    return toCampaignView(campaign);
+  async create(fields: NewCampaign, request?: IdempotentRequest): Promise<CampaignView> {
+    const id = await this.transactions.run((tx) =>
+      request ? IdempotencyKeys.once(tx, request, () => this.add(tx, fields)) : this.add(tx, fields),
+    );
+    return this.get(id);
   }
 
   async list({ limit, cursor }: PageQuery): Promise<Page<CampaignView>> {
@@ -46,6 +50,14 @@ export class Campaigns {
       [new Date(), id],
     );
     return this.get(id);
+  }
+
+  private async add(tx: Transaction, fields: NewCampaign): Promise<string> {
+    const id = newId();
+    await tx.insert(Campaign, [
+      { ...fields, id, closedAt: null, accepted: 0, decided: 0, createdAt: new Date() },
+    ]);
+    return id;
   }
 
   private async withUses(campaigns: Campaign[]): Promise<CampaignView[]> {

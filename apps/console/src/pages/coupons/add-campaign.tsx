@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { api } from '../../api/client';
+import { api, type Idempotency } from '../../api/client';
 import { words } from '../../language';
 import { terms } from '../../terms';
 import { Action } from '../../ui/action';
@@ -27,9 +27,10 @@ const t = words({
 
 const DISCOUNTS = words({ fixed: ['Amount off', '정액 할인'], percent: ['Percent off', '정률 할인'] });
 
-function create(entries: Entries): Promise<unknown> {
+function create(entries: Entries, header: Idempotency): Promise<unknown> {
   const percent = entries.number('discount.percent');
   return api.POST('/v1/admin/coupon-campaigns', {
+    params: { header },
     body: {
       name: entries.text('name')!,
       quantity: entries.number('quantity')!,
