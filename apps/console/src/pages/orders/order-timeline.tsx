@@ -25,6 +25,7 @@ const STEPS = words<Record<string, string>>({
   cancelled: ['Cancelled', '취소'],
   expired: ['Expired unpaid', '미결제로 만료'],
   refunded: ['Refunded', '환불 완료'],
+  refund_failed: ['Refund failed', '환불 실패'],
   shipped: ['Shipped', '발송'],
   delivered: ['Delivered', '배송 완료'],
   claim_requested: ['Claim requested', '반품·교환 접수'],
