@@ -10,7 +10,6 @@ import { Client, eventually, ok, Shop, signToken, type Instance } from '../suppo
 const PUBLIC_ROUTES = [
   'GET /health/live',
   'GET /health/ready',
-  'GET /metrics',
   'GET /v1/shop',
   'POST /v1/auth/signup',
   'POST /v1/auth/login',
@@ -152,7 +151,8 @@ describe("another customer's resources", () => {
     };
   });
 
-  const forCustomers = () => routes.filter(({ open, path }) => !open && !path.startsWith('/v1/admin'));
+  const forCustomers = () =>
+    routes.filter(({ open, path }) => !open && !path.startsWith('/v1/admin') && path !== '/metrics');
 
   async function call({ token }: Client, name: string, idOf = (collection: string) => ids[collection]) {
     const [method, template] = name.split(' ');

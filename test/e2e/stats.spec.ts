@@ -164,6 +164,7 @@ describe('sales', () => {
     await shop.idle();
     expect(await ok(shop.anonymous.get('/v1/rankings/most-liked'))).toEqual({
       items: [{ rank: 1, productId: shoe.id, name: 'Shoe', price: 10_000, likes: 1 }],
+      nextCursor: null,
     });
   });
 });

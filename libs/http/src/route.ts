@@ -15,6 +15,8 @@ interface RouteOptions {
   refusals?: Record<number, string[]>;
   /** A route needs a token unless it says this. Anything under /v1/admin needs a staff token regardless. */
   public?: boolean;
+  /** The route needs a token, but judges it itself, since it takes some that are no JWT. */
+  checksToken?: boolean;
   /** In bytes, for a route that takes more than the usual. */
   bodyLimit?: number;
   /** Describes the file that is the body, in place of JSON. Read it with `@FileBody()`. */
@@ -24,6 +26,7 @@ interface RouteOptions {
 declare module 'fastify' {
   interface FastifyContextConfig {
     public?: boolean;
+    checksToken?: boolean;
     bodyLimit?: number;
     takesFile?: string;
   }
@@ -31,10 +34,10 @@ declare module 'fastify' {
 
 /** States a route's access and answers once, for the server and for the OpenAPI document. */
 export function Route(summary: string, options: RouteOptions = {}): MethodDecorator {
-  const { status = 200, returns, produces, refusals = {}, bodyLimit, takesFile } = options;
+  const { status = 200, returns, produces, refusals = {}, checksToken, bodyLimit, takesFile } = options;
   return applyDecorators(
     HttpCode(status),
-    RouteConfig({ public: options.public, bodyLimit, takesFile }),
+    RouteConfig({ public: options.public, checksToken, bodyLimit, takesFile }),
     ...(takesFile
       ? [
           ApiConsumes(FILE_TYPE),

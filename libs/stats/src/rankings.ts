@@ -48,12 +48,15 @@ export class Rankings {
   /** Without the units sold: times the price, they would be the shop's revenue. */
   async bestSellers({ period, limit }: BestSellersQuery): Promise<BestSellers> {
     const entries = (await this.entries.forceFetch(period)).slice(0, limit);
-    return { items: entries.map(({ rank, productId, name, price }) => ({ rank, productId, name, price })) };
+    return {
+      items: entries.map(({ rank, productId, name, price }) => ({ rank, productId, name, price })),
+      nextCursor: null,
+    };
   }
 
   async mostLiked(limit: number): Promise<MostLiked> {
     const entries = (await this.entries.forceFetch('likes')).slice(0, limit);
-    return { items: entries.map(({ score, ...entry }) => ({ ...entry, likes: score })) };
+    return { items: entries.map(({ score, ...entry }) => ({ ...entry, likes: score })), nextCursor: null };
   }
 
   private rank(board: Board): Promise<Leaders> {

@@ -76,7 +76,7 @@ export class Reports {
     const items = (await this.database.find(Product, ids))
       .map(({ id, sku, name, archived }) => ({ productId: id, sku, name, archived, ...figures.get(id)! }))
       .sort((a, b) => b[measure] - a[measure]);
-    return { ...toCounted(period), measure, items };
+    return { ...toCounted(period), measure, items, nextCursor: null };
   }
 
   async pulse(): Promise<Pulse> {

@@ -1,4 +1,4 @@
-import { id, money, time, timeInput } from '@openrun/http';
+import { id, money, pageOf, time, timeInput } from '@openrun/http';
 import { z } from 'zod';
 import { INTERVALS } from './calendar.js';
 import { figuresSchema, MEASURES } from './figures.js';
@@ -71,6 +71,7 @@ export const topSchema = counted
         ...figuresSchema.shape,
       }),
     ),
+    nextCursor: z.string().nullable(),
   })
   .meta({ id: 'TopProducts' });
 export type Top = z.output<typeof topSchema>;
@@ -100,10 +101,8 @@ export type Pulse = z.output<typeof pulseSchema>;
 
 const rankedSchema = z.object({ rank: z.int(), productId: z.string(), name: z.string(), price: money });
 
-export const bestSellersSchema = z.object({ items: z.array(rankedSchema) }).meta({ id: 'BestSellers' });
+export const bestSellersSchema = pageOf(rankedSchema).meta({ id: 'BestSellers' });
 export type BestSellers = z.output<typeof bestSellersSchema>;
 
-export const mostLikedSchema = z
-  .object({ items: z.array(rankedSchema.extend({ likes: z.int() })) })
-  .meta({ id: 'MostLiked' });
+export const mostLikedSchema = pageOf(rankedSchema.extend({ likes: z.int() })).meta({ id: 'MostLiked' });
 export type MostLiked = z.output<typeof mostLikedSchema>;

@@ -61,6 +61,7 @@ export class AccessHook implements OnModuleInit {
 function accessOf({ routeOptions: { url: pattern, config } }: FastifyRequest): Access {
   if (pattern === undefined) return 'open';
   if (STAFF_ONLY.test(pattern)) return 'staff';
-  if (config.public) return pattern === '/metrics' ? 'optional' : 'open';
+  if (config.checksToken) return 'optional';
+  if (config.public) return 'open';
   return PAGES.test(pattern) ? 'open' : 'customer';
 }

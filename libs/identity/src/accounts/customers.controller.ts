@@ -32,7 +32,7 @@ export class CustomersController {
   @Delete(':id')
   @Route("Erase a customer's account and personal details", {
     status: 204,
-    refusals: { 409: ['orders_open'] },
+    refusals: { 409: ['orders_open', 'claims_open'] },
   })
   erase(@Param('id', { schema: customerId }) id: string): Promise<void> {
     return this.accounts.erase(id);

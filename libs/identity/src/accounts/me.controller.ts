@@ -55,7 +55,7 @@ export class MeController {
   @Delete()
   @Route("Erase the caller's account and personal details", {
     status: 204,
-    refusals: { 409: ['orders_open'] },
+    refusals: { 409: ['orders_open', 'claims_open'] },
   })
   erase(@Caller() caller: Caller): Promise<void> {
     return this.accounts.erase(caller.id);

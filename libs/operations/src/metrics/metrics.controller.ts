@@ -14,9 +14,11 @@ export class MetricsController {
     private readonly settings: OperationsSettings,
   ) {}
 
-  // Public to the token check only, which would turn the scrape token away.
   @Get()
-  @Route('Prometheus metrics, for a staff token or METRICS_TOKEN', { public: true, produces: 'text/plain' })
+  @Route('Prometheus metrics, for a staff token or METRICS_TOKEN', {
+    checksToken: true,
+    produces: 'text/plain',
+  })
   async scrape(
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
