@@ -46,6 +46,5 @@ import { ShipmentsController, StaffShipmentsController } from './shipments/shipm
     ClaimSearch,
     ForgetClaims,
   ],
-  exports: [ShipOrders],
 })
 export class FulfilmentModule {}

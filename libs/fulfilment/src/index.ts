@@ -10,7 +10,5 @@ export {
   OrderShipped,
 } from './fulfilment.events.js';
 export { FulfilmentModule } from './fulfilment.module.js';
-export { ShipOrders, type ShipOrder } from './shipments/ship-orders.js';
-export { newShipmentSchema, type ShipmentView } from './shipments/shipments.schemas.js';
 export { ImportTracking } from './import/import-tracking.js';
 export { trackingImportQuery, type TrackingImportReport } from './import/tracking-file.js';

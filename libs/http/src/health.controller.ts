@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
+import { Database } from '@openrun/database';
 import { z } from 'zod';
-import { HealthChecks } from './health-checks.js';
 import { Problem } from './problem.js';
 import { Route } from './route.js';
 
@@ -10,7 +10,7 @@ type Health = z.output<typeof healthSchema>;
 
 @Controller('health')
 export class HealthController {
-  constructor(private readonly checks: HealthChecks) {}
+  constructor(private readonly database: Database) {}
 
   @Get('live')
   @Route('Whether the process answers', { public: true, returns: healthSchema })
@@ -18,12 +18,13 @@ export class HealthController {
     return { status: 'ok' };
   }
 
+  /** Kafka is not asked, since orders are taken without it. */
   @Get('ready')
   @Route('Whether the instance can take traffic', { public: true, returns: healthSchema })
   async ready(): Promise<Health> {
-    const failing = await this.checks.failing();
-    if (failing.length > 0)
-      throw new Problem(503, 'unavailable', `Not ready: ${failing.join(', ')}.`, { retryAfter: 1 });
+    await this.database.query('SELECT 1').catch(() => {
+      throw new Problem(503, 'unavailable', 'Not ready: database.', { retryAfter: 1 });
+    });
     return { status: 'ok' };
   }
 }

@@ -1,6 +1,5 @@
 import { Global, Module } from '@nestjs/common';
 import { DatabaseModule } from '@openrun/database';
-import { HealthChecks } from './health-checks.js';
 import { HealthController } from './health.controller.js';
 import { HttpSettings } from './http.settings.js';
 import { IdempotencyKey } from './idempotency-key.entity.js';
@@ -16,7 +15,7 @@ import { CreateIdempotencyKeys1798900000000 } from './migrations/create-idempote
     }),
   ],
   controllers: [HealthController],
-  providers: [HttpSettings, HealthChecks, LiveStreams],
-  exports: [HttpSettings, HealthChecks, LiveStreams],
+  providers: [HttpSettings, LiveStreams],
+  exports: [HttpSettings, LiveStreams],
 })
 export class HttpModule {}

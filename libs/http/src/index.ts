@@ -3,7 +3,6 @@ export { fastifyOptions, setUpHttp } from './set-up-http.js';
 export { CustomerErased } from './customer-erased.js';
 export { id, money, text, time, timeInput } from './fields.js';
 export { FileBody } from './file-uploads.js';
-export { HealthChecks } from './health-checks.js';
 export { HttpModule } from './http.module.js';
 export { HttpSettings } from './http.settings.js';
 export { IdempotencyKeys } from './idempotency-keys.js';

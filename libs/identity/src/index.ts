@@ -4,6 +4,5 @@ export { Accounts } from './accounts/accounts.js';
 export { type Contact } from './accounts/accounts.schemas.js';
 export { IdentityModule } from './identity.module.js';
 export { IdentitySettings } from './identity.settings.js';
-export { MailSettings } from './mail/mail.settings.js';
-export { Mailer, type Mail } from './mail/mailer.js';
+export { Mailer } from './mail/mailer.js';
 export { secureUrl } from './secure-url.js';

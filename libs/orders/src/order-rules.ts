@@ -5,8 +5,6 @@ import type { OrderLine, OrderStatus, OrderWithLines } from './order.entities.js
 // Every change to an order is one of these functions. Each changes the order in memory, or returns a refusal
 // and leaves it untouched. `OrderBook` works out what follows: stock, coupon, refund and events.
 
-export { amountDue };
-
 export interface Units {
   productId: string;
   quantity: number;

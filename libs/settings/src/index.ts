@@ -1,9 +1,3 @@
 export { flag, list, wholeNumber } from './setting-types.js';
-export {
-  checkSettings,
-  describeSettings,
-  Settings,
-  SettingsError,
-  type SettingDescription,
-} from './settings.js';
+export { checkSettings, describeSettings, Settings, SettingsError } from './settings.js';
 export { ShopSettings } from './shop.settings.js';

@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import type { ShopClient } from './shop-client.js';
 
 /** How many people have a request under way at the height of a rush. */
-export const AT_ONCE = 128;
+const AT_ONCE = 128;
 
 export interface ActFigures {
   name: string;

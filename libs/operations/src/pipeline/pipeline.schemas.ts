@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const jobKindSchema = z.object({
+const jobKindSchema = z.object({
   kind: z.string(),
   pending: z.int(),
   processing: z.int(),
@@ -9,7 +9,7 @@ export const jobKindSchema = z.object({
   oldestDueMs: z.int().describe('How long the most overdue job has waited for a worker.'),
 });
 
-export const relaySchema = z.object({ id: z.string(), lanes: z.array(z.int()) });
+const relaySchema = z.object({ id: z.string(), lanes: z.array(z.int()) });
 
 export const pipelineSchema = z.object({
   transport: z.enum(['kafka', 'direct']),

@@ -3,7 +3,7 @@ import { Database, Unavailable } from '@openrun/database';
 import { notFound, Problem } from '@openrun/http';
 import { Gateways, Payments } from '@openrun/payments';
 import { log } from '@openrun/telemetry';
-import { amountDue } from '../order-rules.js';
+import { amountDue } from '../money.js';
 import type { OrderWithLines } from '../order.entities.js';
 import { Orders } from '../orders.js';
 import type { PaymentSession } from './paying.schemas.js';

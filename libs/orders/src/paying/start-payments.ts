@@ -3,7 +3,8 @@ import { Transactions, type Outcome, type Transaction } from '@openrun/database'
 import { notFound, Problem } from '@openrun/http';
 import { Payments, PaymentSettings, type GatewayName, type Payment } from '@openrun/payments';
 import type { Traced } from '@openrun/telemetry';
-import { amountDue, invalidState } from '../order-rules.js';
+import { amountDue } from '../money.js';
+import { invalidState } from '../order-rules.js';
 import type { OrderWithLines } from '../order.entities.js';
 import { Orders } from '../orders.js';
 
