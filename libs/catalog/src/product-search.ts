@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { Unavailable } from '@openrun/database';
+import { BoundedQueue } from '@openrun/database';
 import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
-import pLimit from 'p-limit';
 import { Repository } from 'typeorm';
 import { toMovementView, type MovementView, type ProductQuery, type ProductView } from './catalog.schemas.js';
 import { Product } from './product.entity.js';
@@ -15,7 +14,12 @@ const SEARCHES_WAITING = 200;
 /** Exact reads of the catalog, newest first. */
 @Injectable()
 export class ProductSearch {
-  private readonly searches = pLimit(SEARCHES_AT_ONCE);
+  /** A search may read every name, and anyone may search. Unchecked, searches could take all of the buyers' pool. */
+  private readonly searches = new BoundedQueue({
+    atOnce: SEARCHES_AT_ONCE,
+    maxWaiting: SEARCHES_WAITING,
+    whenFull: 'Too many searches are waiting.',
+  });
 
   constructor(
     @InjectRepository(Product) private readonly products: Repository<Product>,
@@ -41,7 +45,7 @@ export class ProductSearch {
       const words = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
       query.andWhere(`(product.sku = :q OR ${words.join(' AND ')})`, { q, ...patterns });
     }
-    const found = await (q ? this.inTurn(() => query.getMany()) : query.getMany());
+    const found = await (q ? this.searches.run(() => query.getMany()) : query.getMany());
     return toPage(await this.ratings.present(found), limit, ({ id }) => [id]);
   }
 
@@ -54,12 +58,5 @@ export class ProductSearch {
       .limit(limit + 1);
     if (cursor) query.andWhere('movement.id < CAST(:before AS SIGNED)', { before: cursor[0] });
     return toPage((await query.getMany()).map(toMovementView), limit, ({ id }) => [id]);
-  }
-
-  /** A search may read every name, and anyone may search. Unchecked, searches could take all of the buyers' pool. */
-  private inTurn<T>(search: () => Promise<T>): Promise<T> {
-    if (this.searches.pendingCount >= SEARCHES_WAITING)
-      throw new Unavailable('Too many searches are waiting.');
-    return this.searches(search);
   }
 }

@@ -1,3 +1,4 @@
+export { BoundedQueue } from './bounded-queue.js';
 export { AfterCommit, BeforeCommit, EveryEvent } from './commit-listeners.js';
 export { Database } from './database.js';
 export { databaseTime } from './database-time.js';

@@ -1,4 +1,4 @@
-import { defineEvent, type EventDefinition } from '@openrun/database';
+import { defineOrderEvent } from '@openrun/orders';
 import { z } from 'zod';
 
 const common = z.object({
@@ -15,15 +15,6 @@ const shipment = common.extend({
 });
 
 const claim = common.extend({ claimId: z.string(), type: z.enum(['return', 'exchange']) });
-
-/** These share the topic and key of the order's own events, so a consumer sees one life in order. */
-function defineOrderEvent<Data extends z.output<typeof common>>(
-  type: string,
-  description: string,
-  schema: z.ZodType<Data>,
-): EventDefinition<Data> {
-  return defineEvent({ type, description, schema, topic: 'orders', key: ({ orderId }) => orderId });
-}
 
 export const OrderShipped = defineOrderEvent(
   'order.shipped',

@@ -30,3 +30,8 @@ export function text(maxLength: number): z.ZodString {
       'must not hold control characters',
     );
 }
+
+/** For text that reaches notices and webhooks, where a second line could pass for the shop's own words. */
+export function oneLine(maxLength: number): z.ZodString {
+  return text(maxLength).regex(/^[^\t\n\r]*$/, 'must be one line');
+}

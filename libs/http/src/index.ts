@@ -1,7 +1,7 @@
 export { Caller, type CallerRole } from './caller.js';
 export { fastifyOptions, setUpHttp } from './set-up-http.js';
 export { CustomerErased } from './customer-erased.js';
-export { id, money, text, time, timeInput } from './fields.js';
+export { id, money, oneLine, text, time, timeInput } from './fields.js';
 export { FileBody } from './file-uploads.js';
 export { HttpModule } from './http.module.js';
 export { HttpSettings } from './http.settings.js';

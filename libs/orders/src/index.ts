@@ -1,7 +1,7 @@
 export { OrderBook, type Step } from './order-book.js';
 export { deliverUnits, invalidState, returnUnits, shipUnits, type Units } from './order-rules.js';
 export { OrderLine, type Address, type OrderStatus, type OrderWithLines } from './order.entities.js';
-export { OrderCancelled, OrderExpired, OrderPaid, OrderPlaced } from './order.events.js';
+export { defineOrderEvent, OrderCancelled, OrderExpired, OrderPaid, OrderPlaced } from './order.events.js';
 export { Orders } from './orders.js';
 export { OrdersModule } from './orders.module.js';
 export { addressSchema, unitsSchema } from './orders.schemas.js';

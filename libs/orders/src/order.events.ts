@@ -5,7 +5,8 @@ const units = z.array(z.object({ productId: z.string(), quantity: z.int() }));
 
 const common = z.object({ orderId: z.string(), customerId: z.string(), currency: z.string() });
 
-function defineOrderEvent<Data extends z.output<typeof common>>(
+/** All of an order's events share a topic and a key, so a consumer sees its life in order. */
+export function defineOrderEvent<Data extends { orderId: string; customerId: string }>(
   type: string,
   description: string,
   schema: z.ZodType<Data>,

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { Route } from '@openrun/http';
-import { ShopSettings } from '@openrun/settings';
+import { currencyDigits, ShopSettings } from '@openrun/settings';
 import { z } from 'zod';
 import { Quotes } from './quotes.js';
 
@@ -23,7 +23,6 @@ export class ShopController {
   @Route("The shop's currency, time zone and shipping terms", { public: true, returns: shopSchema })
   get(): z.output<typeof shopSchema> {
     const { CURRENCY: currency, SHOP_TIME_ZONE: timeZone } = this.settings;
-    const format = new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions();
-    return { ...this.quotes.terms, currencyDigits: format.maximumFractionDigits!, timeZone };
+    return { ...this.quotes.terms, currencyDigits: currencyDigits(currency), timeZone };
   }
 }

@@ -1,3 +1,4 @@
+import { currencyDigits } from '@openrun/settings';
 import type { z } from 'zod';
 import { cellOf, Misfit, textOf, type FilledCell } from './cells.js';
 
@@ -27,7 +28,7 @@ export class Currency {
     const symbols = formats.map(
       (format) => format.formatToParts(1).find(({ type }) => type === 'currency')!.value,
     );
-    this.digits = formats[0]!.resolvedOptions().maximumFractionDigits!;
+    this.digits = currencyDigits(code);
     this.marks = [code, ...(LOCAL_MARKS[code] ?? []), ...symbols];
   }
 

@@ -1,9 +1,9 @@
 import { userInfo } from 'node:os';
 import type { Operator, Remedy, Resolution } from '@openrun/operations';
 import { Command } from 'commander';
-import type { z } from 'zod';
 import { describeActions, describeFailure, describeFailures } from '../operations/describe-failures.js';
 import { JSON_OPTION, print, type Output } from '../operations/print.js';
+import { parseOptions } from '../parse-options.js';
 import { withShop } from '../with-shop.js';
 
 type Options = Output & Record<string, unknown>;
@@ -15,7 +15,7 @@ export const failuresCommand = new Command('failures').description(
 paged(filtered(subcommand('list', 'List failures, latest first'))).action(({ json, ...options }: Options) =>
   withShop(async (app) => {
     const { Failures, failuresQuery } = await import('@openrun/operations');
-    print(await app.get(Failures).list(parse(failuresQuery, options)), { json }, describeFailures);
+    print(await app.get(Failures).list(parseOptions(failuresQuery, options)), { json }, describeFailures);
   }),
 );
 
@@ -35,7 +35,9 @@ subcommand('retry-due', 'Run FAILED jobs now instead of at the end of their back
   .action(({ json, ...options }: Options) =>
     withShop(async (app) => {
       const { ResolveFailures, retryDueBody } = await import('@openrun/operations');
-      const retried = await app.get(ResolveFailures).retryDue(parse(retryDueBody, options), operator());
+      const retried = await app
+        .get(ResolveFailures)
+        .retryDue(parseOptions(retryDueBody, options), operator());
       print(retried, { json }, ({ changed }) => [`Retried ${changed}.`]);
     }),
   );
@@ -45,7 +47,11 @@ paged(subcommand('actions', 'List who retried or discarded what, latest first'))
   .action(({ json, ...options }: Options) =>
     withShop(async (app) => {
       const { FailureActions, actionsQuery } = await import('@openrun/operations');
-      print(await app.get(FailureActions).list(parse(actionsQuery, options)), { json }, describeActions);
+      print(
+        await app.get(FailureActions).list(parseOptions(actionsQuery, options)),
+        { json },
+        describeActions,
+      );
     }),
   );
 
@@ -61,7 +67,7 @@ function remedy(action: Remedy, description: string, done: string): void {
         const total: Resolution = { changed: 0, refused: [], nextCursor: null };
         do {
           const which = ids.length > 0 ? { ids } : { filter, cursor: total.nextCursor ?? undefined };
-          const selection = parse(selectionBody, { ...which, reason });
+          const selection = parseOptions(selectionBody, { ...which, reason });
           const { changed, refused, nextCursor } = await app
             .get(ResolveFailures)
             .many(action, selection, operator());
@@ -98,15 +104,6 @@ function paged(command: Command): Command {
   return command
     .option('--limit <n>', 'at most 100 (default: 20)')
     .option('--cursor <cursor>', 'where the previous page ended');
-}
-
-/** Checks options by the schema of the matching route, and names a bad one as it was typed. */
-function parse<Parsed>(schema: z.ZodType<Parsed>, options: object): Parsed {
-  const result = schema.safeParse(options);
-  if (result.success) return result.data;
-  const { path, message } = result.error.issues[0]!;
-  const name = String(path.at(-1)).replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  throw new Error(`${path[0] === 'ids' ? 'ids' : `--${name}`}: ${message}`);
 }
 
 function operator(): Operator {

@@ -1,12 +1,12 @@
 import { Command } from 'commander';
-import { parseOptions } from '../files/parse-options.js';
+import { parseAsQuery } from '../parse-options.js';
 import { exportCommand } from '../files/run-export.js';
 
 const exportOrders = exportCommand(
   'Write the orders that match as CSV, newest first',
   async (app, options) => {
     const { ExportOrders, orderExportQuery } = await import('@openrun/orders');
-    return app.get(ExportOrders).export(parseOptions(orderExportQuery, options));
+    return app.get(ExportOrders).export(parseAsQuery(orderExportQuery, options));
   },
 )
   .option('--status <status>', 'pending_payment, paid, shipped, delivered, cancelled or expired')

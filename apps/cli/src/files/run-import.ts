@@ -5,8 +5,8 @@ import { SingleBar } from 'cli-progress';
 import { Command } from 'commander';
 import type { z } from 'zod';
 import { JSON_OPTION, print, type Output } from '../operations/print.js';
+import { parseAsQuery } from '../parse-options.js';
 import { withShop } from '../with-shop.js';
-import { parseOptions } from './parse-options.js';
 
 /** Who the stock ledger and an order's timeline name for an import from the command line. */
 export const COMMAND_LINE = 'cli';
@@ -38,7 +38,7 @@ export function importCommand<Query, Report extends ImportReport>(
         const file = await readWithinLimit(path);
         await withShop(async (app) => {
           const importer = await load(app);
-          const options = parseOptions(importer.query, given);
+          const options = parseAsQuery(importer.query, given);
           const report = await withBar((onProgress) => importer.run(file, { ...options, onProgress }));
           print(report, { json }, () => [...remarksOn(report), importer.summarize(report)]);
         });

@@ -1,12 +1,7 @@
-import { text, time } from '@openrun/http';
+import { oneLine, time } from '@openrun/http';
 import { unitsSchema } from '@openrun/orders';
 import { z } from 'zod';
 import { itemsSchema } from '../items.js';
-
-/** These reach notices and webhooks, where a second line could pass for the shop's own words. */
-function oneLine(maxLength: number): z.ZodString {
-  return text(maxLength).regex(/^[^\t\n\r]*$/, 'must be one line');
-}
 
 export const trackingSchema = z.strictObject({ carrier: oneLine(60), trackingNumber: oneLine(100) });
 export type Tracking = z.output<typeof trackingSchema>;

@@ -1,4 +1,4 @@
-import { pageQuery, text } from '@openrun/http';
+import { oneLine, pageQuery, text } from '@openrun/http';
 import { z } from 'zod';
 import { isSubject } from '../access/tokens.js';
 import { LOCALES, type Account } from './account.entity.js';
@@ -11,7 +11,7 @@ export const newPassword = password.min(8, 'must be at least 8 characters');
 
 export const customerId = z.string().refine(isSubject, 'must be 1 to 255 characters');
 
-const name = text(100).regex(/^[^\t\n\r]*$/, 'must be one line');
+const name = oneLine(100);
 
 const phone = text(40).describe('As people type it, such as 010-1234-5678 or +82 10 1234 5678.');
 

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { hash, verify } from '@node-rs/argon2';
-import { assertOutsideTransaction, Unavailable } from '@openrun/database';
-import pLimit from 'p-limit';
+import { assertOutsideTransaction, BoundedQueue } from '@openrun/database';
 
 /** For argon2id, the library's default variant: 19 MiB and two passes. */
 const COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
@@ -14,7 +13,11 @@ const MAX_WAITING = 500;
 /** Passwords are normalised first: the same Hangul arrives composed from one keyboard and decomposed from another. */
 @Injectable()
 export class PasswordHasher {
-  private readonly limit = pLimit(CONCURRENCY);
+  private readonly queue = new BoundedQueue({
+    atOnce: CONCURRENCY,
+    maxWaiting: MAX_WAITING,
+    whenFull: 'Too many people are logging in.',
+  });
 
   hash(password: string): Promise<string> {
     return this.inTurn(() => hash(password.normalize('NFKC'), COST));
@@ -29,7 +32,6 @@ export class PasswordHasher {
 
   private async inTurn<T>(work: () => Promise<T>): Promise<T> {
     assertOutsideTransaction('Hashing a password');
-    if (this.limit.pendingCount >= MAX_WAITING) throw new Unavailable('Too many people are logging in.');
-    return this.limit(work);
+    return this.queue.run(work);
   }
 }

@@ -1,4 +1,5 @@
 import type { Locale } from '@openrun/identity';
+import { currencyDigits } from '@openrun/settings';
 
 const WORDS = {
   ko: {
@@ -31,7 +32,7 @@ export class Formats {
     const format =
       this.currencies.get(currency) ?? new Intl.NumberFormat(this.locale, { style: 'currency', currency });
     this.currencies.set(currency, format);
-    return format.format(minorUnits / 10 ** format.resolvedOptions().maximumFractionDigits!);
+    return format.format(minorUnits / 10 ** currencyDigits(currency));
   }
 
   day(date: string | null): string {

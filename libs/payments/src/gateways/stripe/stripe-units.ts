@@ -1,3 +1,5 @@
+import { currencyDigits } from '@openrun/settings';
+
 /** Stripe counts these in whole units, and nearly every other currency in hundredths. */
 const ZERO_DECIMAL = new Set('BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF'.split(' '));
 
@@ -8,11 +10,7 @@ const ZERO_DECIMAL = new Set('BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XA
 export function stripeUnitsPerMinorUnit(currency: string): number | undefined {
   // The króna has no fraction, but Stripe still counts it in hundredths.
   if (currency === 'ISK') return 100;
-  const { maximumFractionDigits } = new Intl.NumberFormat('en', {
-    style: 'currency',
-    currency,
-  }).resolvedOptions();
-  return maximumFractionDigits === (ZERO_DECIMAL.has(currency) ? 0 : 2) ? 1 : undefined;
+  return currencyDigits(currency) === (ZERO_DECIMAL.has(currency) ? 0 : 2) ? 1 : undefined;
 }
 
 export function toStripeAmount({ amount, currency }: { amount: number; currency: string }): number {
