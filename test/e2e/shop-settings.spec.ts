@@ -33,3 +33,25 @@ test('a server refuses to start in another currency', async () => {
     stderr: expect.stringContaining('CURRENCY: is KRW, but the amounts in this database are in USD'),
   });
 });
+
+describe('before the first start', () => {
+  let fresh: Shop;
+  beforeEach(async () => (fresh = await Shop.prepare({ EVENT_TRANSPORT: 'direct' })));
+  afterEach(() => fresh.close());
+
+  test('a command that stores no amount leaves the currency open', async () => {
+    const inCents = join(folder, 'cents.csv');
+    await writeFile(inCents, 'sku,name,price,stock\ntea,Tea,12.50,5');
+    expect(await fresh.cli(['token', '--sub', 'kim'])).toMatchObject({ code: 0 });
+    expect(await fresh.cli(['products', 'import', inCents])).toMatchObject({ code: 2 });
+    expect(await fresh.cli(['products', 'import', inCents], { CURRENCY: 'USD' })).toMatchObject({ code: 0 });
+  });
+
+  test('imported products fix the default currency', async () => {
+    expect(await fresh.cli(['products', 'import', file])).toMatchObject({ code: 0 });
+    expect(await fresh.cli(['products', 'import', file], { CURRENCY: 'USD' })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('CURRENCY: is USD, but the amounts in this database are in KRW'),
+    });
+  });
+});

@@ -22,6 +22,7 @@ export { Retention } from './retention.js';
 export { ROLES, ServedRoles, type Role } from './roles.js';
 export { Routines, type Routine } from './routines.js';
 export { schema, type Invariant } from './schema.js';
+export { keepCurrency } from './settle-shop.js';
 export { Sql } from './sql.js';
 export { Transaction } from './transaction.js';
 export { Transactions } from './transactions.js';

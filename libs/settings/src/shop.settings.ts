@@ -12,7 +12,7 @@ export class ShopSettings extends Settings(
       )
       .default('KRW')
       .describe(
-        'The one currency of the shop. Every amount is an integer of its minor unit. The database keeps the first that it is opened with, and refuses another.',
+        'The one currency of the shop. Every amount is an integer of its minor unit. The database keeps the first that it is given, or the default once a server starts or products are imported without one. It then refuses another.',
       ),
     SHOP_TIME_ZONE: z
       .string()

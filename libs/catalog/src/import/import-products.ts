@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, Transactions, type Transaction } from '@openrun/database';
+import { Database, keepCurrency, Transactions, type Transaction } from '@openrun/database';
 import { ShopSettings } from '@openrun/settings';
 import { Currency, inBatches, readTable, WallClock, type Layout } from '@openrun/spreadsheets';
 import pLimit from 'p-limit';
@@ -42,6 +42,7 @@ export class ImportProducts {
         : await this.transactions.run(async (tx) => {
             // Two imports that planned from the same stock would both shift it.
             await tx.execute('INSERT INTO product_import_lock VALUES (1) ON DUPLICATE KEY UPDATE id = id');
+            await keepCurrency(tx, this.settings);
             return save(
               tx,
               await ImportPlan.make(tx, table, options),
