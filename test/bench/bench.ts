@@ -137,7 +137,7 @@ export class Bench {
       missed && 'MISSED',
     ];
     console.log(
-      `${name.padEnd(62)}${round(value).padStart(9)} ${unit.padEnd(11)}${details.filter(Boolean).join(', ')}`,
+      `${name.padEnd(62)}${round(value).padStart(9)} ${unit.padEnd(12)}${details.filter(Boolean).join(', ')}`,
     );
   }
 }

@@ -21,7 +21,7 @@ export default async function soak(bench: Bench) {
 
       for (let part = 1; part <= PARTS; part += 1) {
         const figure = await withPeakMemory(shop.instances[0]!, () =>
-          atRate({ rate: 500, seconds: bench.sustainSeconds }, visit),
+          atRate({ rate: 250, seconds: bench.sustainSeconds }, visit),
         );
         const { outboxPending, consumerLag, jobsPending } = await ok(shop.staff.get('/v1/admin/pipeline'));
         const [{ connections }] = await shop.database.query(

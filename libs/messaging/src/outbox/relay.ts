@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import {
@@ -60,6 +59,7 @@ export class Relay implements BeforeApplicationShutdown {
   private unsettled: Batch | undefined;
   private rowLimit = BATCH_ROWS.least;
   private lastFoundAt = 0;
+  private nextLook: NodeJS.Timeout | undefined;
   private pausedUntil = 0;
 
   constructor(
@@ -74,7 +74,7 @@ export class Relay implements BeforeApplicationShutdown {
     retention.add({ table: 'relay_leases', where: 'expires_at < ?', keepMs: 3_600_000 });
   }
 
-  @Interval(125)
+  @Interval(200)
   tick(): void {
     this.renewal.wake();
     this.wake();
@@ -101,7 +101,7 @@ export class Relay implements BeforeApplicationShutdown {
       await this.settle();
       const holding = await this.lanes.current();
       const rows = await this.read(holding);
-      if (rows.length === 0) return await this.linger();
+      if (rows.length === 0) return this.linger();
 
       this.lastFoundAt = performance.now();
       const batch: Batch = {
@@ -119,11 +119,11 @@ export class Relay implements BeforeApplicationShutdown {
     }
   }
 
-  /** Commits in other processes cannot wake this one, so just after finding events it keeps looking. */
-  private async linger(): Promise<boolean> {
-    if (performance.now() - this.lastFoundAt > 200) return false;
-    await sleep(10);
-    return true;
+  /** Commits in other processes cannot wake this one, so just after finding events it soon looks again. */
+  private linger(): boolean {
+    clearTimeout(this.nextLook);
+    if (performance.now() - this.lastFoundAt < 200) this.nextLook = setTimeout(() => this.wake(), 10);
+    return false;
   }
 
   /** Ids commit out of order, so it reads the oldest rows that are still there and never resumes from an id. */
