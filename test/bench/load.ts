@@ -35,11 +35,17 @@ export function placeOne({ id }: { id: string }, token = nextToken()) {
   return post('/v1/orders', token, { items: [{ productId: id, quantity: 1 }] });
 }
 
+export interface Paid {
+  id: string;
+  token: string;
+}
+
+export function cancel({ id, token }: Paid) {
+  return post(`/v1/orders/${id}/cancel`, token, {});
+}
+
 /** Place and pay. Each paid order is handed to `onPaid`. */
-export function checkout(
-  product: { id: string },
-  onPaid?: (order: { id: string; token: string }) => void,
-): Step[] {
+export function checkout(product: { id: string }, onPaid?: (order: Paid) => void): Step[] {
   return [
     {
       call: (order) => placeOne(product, (order.token = nextToken())),
