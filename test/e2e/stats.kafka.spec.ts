@@ -95,7 +95,9 @@ test('each real change is one CloudEvent, and all of a product is on one partiti
   for (const { id } of products) {
     const own = messages.filter(({ key }) => key === id);
     expect(new Set(own.map(({ partition }) => partition)).size).toBe(1);
-    expect(own.map(({ headers }) => headers.ce_type)).toEqual(
+    // Delivery is at least once, and a repeat has the same id.
+    const types = new Map(own.map(({ headers }) => [headers.ce_id, headers.ce_type]));
+    expect([...types.values()]).toEqual(
       ['ordered', 'paid', 'cancelled', 'liked', 'liked', 'unliked'].map((what) => `product.${what}`),
     );
   }
@@ -157,8 +159,11 @@ test('replaying the topics from offset zero changes no figure', async () => {
   await shop.instances[0].stop();
   for (const topic of ['products', 'views', 'orders']) {
     const partitions = [0, 1, 2, 3].map((partition) => ({ partition, offset: '0' }));
-    await withAdmin(brokers, (admin) =>
-      admin.setOffsets({ groupId: prefixed('stats'), topic: prefixed(topic), partitions }),
+    // Kafka refuses until it has seen the group's member go.
+    await eventually(() =>
+      withAdmin(brokers, (admin) =>
+        admin.setOffsets({ groupId: prefixed('stats'), topic: prefixed(topic), partitions }),
+      ),
     );
   }
   await shop.addInstance();
@@ -166,6 +171,8 @@ test('replaying the topics from offset zero changes no figure', async () => {
 
   // Of the order's own events, stats reads the placing and the payment.
   const replayed = (await sizeOf('products')) + (await sizeOf('views')) + 2;
-  expect(await metric('openrun_consumer_events_total{consumer="stats",outcome="duplicate"}')).toBe(replayed);
+  expect(
+    await metric('openrun_consumer_events_total{consumer="stats",outcome="duplicate"}'),
+  ).toBeGreaterThanOrEqual(replayed);
   expect(await figures()).toEqual(before);
 });

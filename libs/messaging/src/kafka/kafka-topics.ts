@@ -95,16 +95,30 @@ export class KafkaTopics {
 
   private async prepare(): Promise<void> {
     if (!this.verdict?.objection) await this.admin.use((admin) => this.createMissing(admin));
+    if (!this.verdict) await this.waitForPartitions();
     this.verdict ??= { objection: await this.guard.objection(await this.stamps()) };
     if (this.verdict.objection) throw this.verdict.objection;
   }
 
-  /** The broker has just answered, so a failure here is most likely its warm-up, and is not worth a warning yet. */
+  /** Those of a new topic open one by one, and a send that only some of them took is repeated to all. */
+  private async waitForPartitions(): Promise<void> {
+    const topics = [...this.needed].map((topic) => this.prefixed(topic));
+    // One that stays without a leader must not keep consumers from the others.
+    await this.onceWarm((admin) => Promise.all(topics.map((topic) => admin.fetchTopicOffsets(topic)))).catch(
+      () => undefined,
+    );
+  }
+
   private async stamps(): Promise<(string | null)[]> {
+    const positions = await this.onceWarm((admin) => this.positions(admin));
+    return positions.flat().flatMap(({ partitions }) => partitions.map(({ metadata }) => metadata));
+  }
+
+  /** The broker has just answered, so a failure here is most likely its warm-up, and is not worth a warning yet. */
+  private async onceWarm<T>(work: (admin: Admin) => Promise<T>): Promise<T> {
     for (const deadline = performance.now() + WARM_UP_MS; ; await sleep(200)) {
       try {
-        const positions = await this.admin.use((admin) => this.positions(admin));
-        return positions.flat().flatMap(({ partitions }) => partitions.map(({ metadata }) => metadata));
+        return await this.admin.use(work);
       } catch (error) {
         if (performance.now() > deadline) throw error;
       }
