@@ -43,6 +43,11 @@ export class Lanes {
     this.share = settled ? undefined : share.map(({ lane }) => lane);
   }
 
+  /** Whether `current` is about to take or give up lanes. */
+  get changing(): boolean {
+    return this.share !== undefined;
+  }
+
   /** Call between batches: a lane changes hands only while none of its rows are on their way. */
   async current(): Promise<Holding> {
     const { share } = this;

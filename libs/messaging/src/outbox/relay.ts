@@ -55,8 +55,8 @@ const FENCED = `outbox FORCE INDEX (PRIMARY) STRAIGHT_JOIN relay_lanes
 export class Relay implements BeforeApplicationShutdown {
   private readonly renewal = this.routines.create('relay', 'relay lease', () => this.lanes.renew());
   private readonly pump = this.routines.create('relay', 'relay', () => this.step());
-  /** A batch that is acknowledged and still in the outbox. Nothing more is read until it is settled. */
-  private unsettled: Batch | undefined;
+  /** Batches that are acknowledged and still in the outbox, oldest first. There are at most two. */
+  private readonly unsettled: Batch[] = [];
   private rowLimit = BATCH_ROWS.least;
   private lastFoundAt = 0;
   private nextLook: NodeJS.Timeout | undefined;
@@ -87,7 +87,7 @@ export class Relay implements BeforeApplicationShutdown {
 
   async beforeApplicationShutdown(): Promise<void> {
     if (!this.roles.has('relay')) return;
-    await runAs('relay', () => this.lanes.leave()).catch((error: unknown) =>
+    await runAs('relay', () => this.settleAll().then(() => this.lanes.leave())).catch((error: unknown) =>
       log.warn({ err: error }, 'Could not release the lanes; they pass on when the lease expires'),
     );
   }
@@ -96,27 +96,36 @@ export class Relay implements BeforeApplicationShutdown {
     if (performance.now() >= this.pausedUntil) this.pump.wake();
   }
 
+  /** One batch is settled while the next is read and sent. */
   private async step(): Promise<boolean> {
     try {
-      await this.settle();
-      const holding = await this.lanes.current();
-      const rows = await this.read(holding);
-      if (rows.length === 0) return this.linger();
-
-      this.lastFoundAt = performance.now();
-      const batch: Batch = {
-        holding,
-        rows: new Map(rows.map((row) => [row, unpack(row)])),
-        heldBack: new Set(),
-      };
-      await this.send([...batch.rows.values()].flat(), batch);
-      this.unsettled = batch;
-      await this.settle();
-      return true;
+      const { unsettled, lanes } = this;
+      // Events that were held back must be read again before any later ones.
+      if (unsettled.length > 1 || unsettled[0]?.heldBack.size || lanes.changing) await this.settleAll();
+      const holding = await lanes.current();
+      const both = [this.forward(holding), this.settleOldest()] as const;
+      await Promise.allSettled(both);
+      return (await Promise.all(both))[0];
     } catch (error) {
       this.pausedUntil = performance.now() + RETRY_MS;
       throw error;
     }
+  }
+
+  /** Resolves to whether there was anything to send. */
+  private async forward(holding: Holding): Promise<boolean> {
+    const rows = await this.read(holding);
+    if (rows.length === 0) return this.linger();
+
+    this.lastFoundAt = performance.now();
+    const batch: Batch = {
+      holding,
+      rows: new Map(rows.map((row) => [row, unpack(row)])),
+      heldBack: new Set(),
+    };
+    await this.send([...batch.rows.values()].flat(), batch);
+    this.unsettled.push(batch);
+    return true;
   }
 
   /** Commits in other processes cannot wake this one, so just after finding events it soon looks again. */
@@ -129,11 +138,12 @@ export class Relay implements BeforeApplicationShutdown {
   /** Ids commit out of order, so it reads the oldest rows that are still there and never resumes from an id. */
   private async read(holding: Holding): Promise<OutboxRow[]> {
     if (holding.length === 0) return [];
+    const sent = this.unsettled.flatMap(({ rows }) => [...rows.keys()].map(({ id }) => BigInt(id)));
     await this.heldKeys.refresh(holding);
     const rows = await this.database.select(
       OutboxRow,
-      'FORCE INDEX (PRIMARY) WHERE lane IN (?) AND NOT held_under <=> ? ORDER BY id LIMIT ?',
-      [holding.map(([lane]) => lane), this.heldKeys.digest, this.rowLimit],
+      'FORCE INDEX (PRIMARY) WHERE lane IN (?) AND id NOT IN (?) AND NOT held_under <=> ? ORDER BY id LIMIT ?',
+      [holding.map(([lane]) => lane), [0, ...sent], this.heldKeys.digest, this.rowLimit],
     );
     let bytes = 0;
     const overflow = rows.findIndex(
@@ -168,10 +178,14 @@ export class Relay implements BeforeApplicationShutdown {
     for (const { time } of events) delaySeconds.observe((now - time) / 1000);
   }
 
+  private async settleAll(): Promise<void> {
+    while (this.unsettled.length > 0) await this.settleOldest();
+  }
+
   /** Deletes the rows that were sent whole, and leaves in the others just what was held back. */
-  private async settle(): Promise<void> {
-    if (!this.unsettled) return;
-    const { rows, holding, heldBack } = this.unsettled;
+  private async settleOldest(): Promise<void> {
+    if (!this.unsettled[0]) return;
+    const { rows, holding, heldBack } = this.unsettled[0];
     const sent: bigint[] = [];
     const waiting: bigint[] = [];
     let eventCount = 0;
@@ -188,7 +202,7 @@ export class Relay implements BeforeApplicationShutdown {
     }
     const remove = `DELETE outbox FROM ${FENCED} WHERE outbox.id IN (?)`;
     const deleted = sent.length > 0 ? await this.database.execute(remove, [holding, sent]) : 0;
-    this.unsettled = undefined;
+    this.unsettled.shift();
 
     if (deleted === sent.length) return settled.inc(eventCount);
     log.warn({ refused: sent.length - deleted }, 'Rows were gone, or their lane has passed to another relay');
