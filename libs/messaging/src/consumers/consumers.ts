@@ -94,6 +94,7 @@ export class Consumers implements OnModuleDestroy {
   private async deliver(consumer: Consumer, messages: Message[]): Promise<void> {
     for (let start = 0; start < messages.length; start += EVENTS_PER_TRANSACTION) {
       const wanted = await this.wantedNow(consumer);
+      if (wanted.size === 0) continue;
       const deliveries: Delivery[] = [];
       const unusable: NewJob<ParkedEvent>[] = [];
       for (const message of messages.slice(start, start + EVENTS_PER_TRANSACTION)) {

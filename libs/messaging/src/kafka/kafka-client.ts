@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { log } from '@openrun/telemetry';
-import kafkajs, { type Kafka, type SASLOptions } from 'kafkajs';
+import type { Kafka, SASLOptions } from 'kafkajs';
 import type { MessagingSettings } from '../messaging.settings.js';
-import { tuneKafkajs } from './tune-kafkajs.js';
+import { tunedKafkajs } from './tune-kafkajs.js';
 
-tuneKafkajs();
+const kafkajs = tunedKafkajs();
 
 export function createKafka(settings: MessagingSettings): Kafka {
   const {

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { runAs } from '@openrun/database';
 import { log } from '@openrun/telemetry';
-import type { Consumer, EachBatchPayload, Kafka, KafkaMessage } from 'kafkajs';
+import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
 import type { Message, Subscription } from '../transport.js';
 import { disconnect, within } from './deadlines.js';
 import type { KafkaTopics } from './kafka-topics.js';
+import type { FetchedRecord } from './records.js';
 import type { RestoreGuard } from './restore-guard.js';
 
 const RETRY_MS = 500;
@@ -106,7 +107,7 @@ export class KafkaConsumer {
   private async handle(consumer: Consumer, payloads: EachBatchPayload[]): Promise<void> {
     const messages = payloads.flatMap(({ batch }) => {
       const topic = this.topics.unprefixed(batch.topic);
-      return batch.messages.map((message) => toMessage(topic, message));
+      return (batch.messages as unknown as FetchedRecord[]).map((record) => Object.assign(record, { topic }));
     });
 
     // kafkajs has no heartbeat of its own while a handler runs. A failed one shows again at the commit.
@@ -148,9 +149,4 @@ export class KafkaConsumer {
     if (!this.failing) log.warn({ err: error, consumer: this.subscription.name }, message);
     this.failing = true;
   }
-}
-
-/** `decodeRecord` has already made text of the key and the headers. */
-function toMessage(topic: string, { key, value, headers }: KafkaMessage): Message {
-  return { topic, key: String(key), headers: headers as Message['headers'], value: value ?? '' };
 }

@@ -42,7 +42,7 @@ test('what another producer may write is decoded whole, a missing key or value a
       expect(decodeRecord(body, { firstOffset: '9000000000', isControlBatch: false })).toMatchObject({
         offset: String(9_000_000_000 + record.offsetDelta),
         key: record.key ?? '',
-        value: record.value === null ? null : Buffer.from(record.value),
+        value: record.value === null ? '' : Buffer.from(record.value),
         headers: record.headers,
       });
     }),

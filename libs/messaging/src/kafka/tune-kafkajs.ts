@@ -1,4 +1,6 @@
 import { createRequire } from 'node:module';
+import { groupBy } from '@openrun/database';
+import type { ICustomPartitioner, Message, PartitionerArgs } from 'kafkajs';
 import { decodeRecord, encodeRecord } from './records.js';
 
 interface RequestQueue {
@@ -8,8 +10,8 @@ interface RequestQueue {
 
 const require = createRequire(import.meta.url);
 
-/** Replaces three wasteful parts of kafkajs 2.2.4. Its version is pinned so that they stay as they are found here. */
-export function tuneKafkajs(): void {
+/** kafkajs 2.2.4 with four wasteful parts replaced. Its version is pinned so that they stay as they are found here. */
+export function tunedKafkajs(): typeof import('kafkajs') {
   // It re-arms a zero-delay timer on every idle connection, which costs several percent of a core.
   const queue: RequestQueue = require('kafkajs/src/network/requestQueue').prototype;
   const { scheduleCheckPendingRequests } = queue;
@@ -21,9 +23,28 @@ export function tuneKafkajs(): void {
   // headers so far when it reads.
   replace('kafkajs/src/protocol/recordBatch/record/v0', encodeRecord);
   replace('kafkajs/src/protocol/recordBatch/record/v0/decoder', decodeRecord);
+
+  // It copies a partition's list of messages for each one that it adds.
+  replace('kafkajs/src/producer/groupMessagesPerPartition', groupByPartition);
+  return require('kafkajs');
 }
 
-/** kafkajs loads the modules that use these only with its first request. */
+function groupByPartition({
+  topic,
+  partitionMetadata,
+  messages,
+  partitioner,
+}: Omit<PartitionerArgs, 'message'> & {
+  messages: Message[];
+  partitioner: ReturnType<ICustomPartitioner>;
+}): Record<number, Message[]> {
+  if (partitionMetadata.length === 0) return {};
+  return Object.fromEntries(
+    groupBy(messages, (message) => partitioner({ topic, partitionMetadata, message })),
+  );
+}
+
+/** Works only before the modules that use this one are loaded. */
 function replace(module: string, exports: unknown): void {
   require(module);
   require.cache[require.resolve(module)]!.exports = exports;
