@@ -1,13 +1,13 @@
 import { Controller } from '@nestjs/common';
 import type { EventOf, Transaction } from '@openrun/database';
 import { Consumes } from '@openrun/messaging';
-import { Campaign } from './campaign.entity.js';
+import type { Campaign } from './campaign.entity.js';
 import type { CouponRequest } from './coupon-request.entity.js';
 import { Coupon } from './coupon.entity.js';
 import { CouponIssued, CouponsRequested } from './coupon.events.js';
-import { readNextWinners } from './coupons.store.js';
+import { readCampaigns, readNextWinners } from './coupons.store.js';
 
-/** Bounds how long a backlog keeps a campaign's row from new requests. Losers cost nothing, and are not counted. */
+/** Bounds the size of a transaction. Losers cost nothing, and are not counted. */
 const WINNERS_PER_TRANSACTION = 1000;
 
 @Controller()
@@ -16,17 +16,21 @@ export class IssueCoupons {
   @Consumes('coupons', [CouponsRequested])
   async decideAll(tx: Transaction, events: EventOf<typeof CouponsRequested>[]): Promise<void> {
     const causes = new Map(events.map((event) => [event.data.campaignId, event]));
-    const campaigns = await tx.lock(Campaign, causes.keys());
+    // Not locked, so that requests go on meanwhile. A coupon has its request's id, so of two who race one reruns.
+    const campaigns = await readCampaigns(tx, [...causes.keys()]);
     const waiting = [...campaigns.values()].filter(hasWaiting);
     const winners = await readNextWinners(tx, waiting, WINNERS_PER_TRANSACTION);
 
     const coupons = winners.map((winner) => issue(campaigns.get(winner.campaignId)!, winner));
-    for (const campaign of waiting) {
-      if (campaign.decided >= campaign.quantity) campaign.decided = campaign.accepted;
-    }
-
     await tx.insert(Coupon, coupons);
-    await tx.upsert(Campaign, waiting, ['decided']);
+    for (const campaign of waiting) {
+      if (campaign.decided >= campaign.quantity)
+        campaign.decided = Math.max(campaign.decided, campaign.accepted);
+      await tx.post('UPDATE coupon_campaigns SET decided = GREATEST(decided, ?) WHERE id = ?', [
+        campaign.decided,
+        campaign.id,
+      ]);
+    }
 
     if (winners.length === WINNERS_PER_TRANSACTION) {
       for (const { id, accepted } of waiting.filter(hasWaiting))
