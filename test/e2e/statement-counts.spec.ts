@@ -17,11 +17,12 @@ function recordTransactions(proxy: TcpProxy) {
       const packet = state.bytes.subarray(4, 4 + state.bytes.readUIntLE(0, 3));
       state.bytes = state.bytes.subarray(4 + packet.length);
       if (packet[0] !== COM_QUERY) continue;
-      const sql = packet.toString();
-      const verb = /[A-Z]+/.exec(sql)![0];
-      if (verb === 'START') state.open = [];
-      else if (verb === 'COMMIT') committed.push(state.open.splice(0));
-      else state.open.push(`${verb} ${/(?:FROM|INTO|UPDATE) +`?(\w+)/.exec(sql)?.[1]}`);
+      for (const sql of packet.toString().split(';\n')) {
+        const verb = /[A-Z]+/.exec(sql)![0];
+        if (verb === 'START') state.open = [];
+        else if (verb === 'COMMIT') committed.push(state.open.splice(0));
+        else state.open.push(`${verb} ${/(?:FROM|INTO|UPDATE) +`?(\w+)/.exec(sql)?.[1]}`);
+      }
     }
   };
   return committed;

@@ -31,10 +31,10 @@ const step = (orderId: string, n: number) => ({
 
 function follow(events: any[]) {
   return rig.run(async (tx) => {
-    const query = jest.spyOn(tx.manager, 'query');
+    const spies = ['ask', 'post'].map((method) => jest.spyOn(tx as any, method));
     await new FollowOrders(rig.get(Feed)).follow(tx, events);
     const opened = tx.events.filter(({ definition }) => definition === ChatRoomOpened).length;
-    return { statements: query.mock.calls.length, opened };
+    return { statements: spies.flatMap(({ mock }) => mock.calls).length, opened };
   });
 }
 

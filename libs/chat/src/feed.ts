@@ -22,8 +22,8 @@ export class Feed {
   async add(tx: Transaction, roomIds: Iterable<string>, { inInbox }: { inInbox: boolean }): Promise<void> {
     const distinct = [...new Set(roomIds)];
     if (distinct.length === 0) return;
-    await tx.execute('UPDATE chat_feed_head SET position = position + 1 WHERE id = 1');
-    await tx.execute(
+    await tx.post('UPDATE chat_feed_head SET position = position + 1 WHERE id = 1');
+    await tx.post(
       `INSERT INTO chat_feed (position, room_ids, in_inbox, created_at)
        SELECT position, ?, ?, NOW(3) FROM chat_feed_head WHERE id = 1`,
       [JSON.stringify(distinct), inInbox],

@@ -21,7 +21,7 @@ export class Coupons {
   /** Gives back the coupons of orders that the transaction has locked and is ending. They keep their expiry. */
   async restore(tx: Transaction, couponIds: string[]): Promise<void> {
     if (couponIds.length === 0) return;
-    await tx.execute('UPDATE coupons FORCE INDEX (PRIMARY) SET order_id = NULL WHERE id IN (?)', [couponIds]);
+    await tx.post('UPDATE coupons FORCE INDEX (PRIMARY) SET order_id = NULL WHERE id IN (?)', [couponIds]);
     await countUses(tx, couponIds, -1);
   }
 }

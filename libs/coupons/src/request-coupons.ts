@@ -44,8 +44,11 @@ export class RequestCoupons {
   }
 
   private async acceptAll(tx: Transaction, commands: AskForCoupon[]): Promise<Outcome<RequestView>[]> {
-    const campaigns = await tx.lock(Campaign, campaignIdsOf(commands));
-    const queue = new RequestQueue(campaigns, await readEarlierRequests(tx, commands), new Date());
+    const [campaigns, earlier] = await Promise.all([
+      tx.lock(Campaign, campaignIdsOf(commands)),
+      readEarlierRequests(tx, commands),
+    ]);
+    const queue = new RequestQueue(campaigns, earlier, new Date());
     const outcomes = commands.map((command) => queue.join(command));
 
     const joined = [...new Set(campaignIdsOf(queue.added))].map((id) => campaigns.get(id)!);

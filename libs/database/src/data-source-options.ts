@@ -34,6 +34,8 @@ export function dataSourceOptions(settings: DatabaseSettings, pools: Pools): Dat
       // Without TLS, MySQL wants a user's first login after each restart encrypted with a key that it hands out.
       allowPublicKeyRetrieval: DATABASE_TLS === 'off',
     },
+    // For `Statements`. Every value is escaped, so none can end a statement.
+    multipleStatements: true,
     trace: false,
     namingStrategy: new SnakeCaseColumns(),
     entities: [...schema.entities],

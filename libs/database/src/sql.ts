@@ -18,12 +18,12 @@ export class Sql {
   ) {}
 
   query<Row = ObjectLiteral>(statement: string, parameters: unknown[] = []): Promise<Row[]> {
-    return this.manager.query(statement, parameters);
+    return this.ask(statement, parameters) as Promise<Row[]>;
   }
 
   /** Resolves to the number of rows matched. */
   async execute(statement: string, parameters: unknown[] = []): Promise<number> {
-    const { affectedRows } = await this.manager.query<{ affectedRows: number }>(statement, parameters);
+    const { affectedRows } = (await this.ask(statement, parameters)) as { affectedRows: number };
     return affectedRows;
   }
 
@@ -75,6 +75,15 @@ export class Sql {
     return this.merge(entity, rows, counters, (column) => `${column} = ${column} + VALUES(${column})`);
   }
 
+  /** Like `execute`, when the number of rows is of no interest. */
+  async post(statement: string, parameters: unknown[] = []): Promise<void> {
+    await this.ask(statement, parameters);
+  }
+
+  protected ask(statement: string, parameters: unknown[]): Promise<unknown> {
+    return this.manager.query(statement, parameters);
+  }
+
   private merge(
     entity: Type,
     rows: object[],
@@ -89,9 +98,9 @@ export class Sql {
   private async write(entity: Type, rows: object[], onDuplicate: string): Promise<void> {
     if (rows.length === 0) return;
     const table = this.tableOf(entity);
-    await this.execute(`INSERT INTO ${table.name} (${table.insertList}) VALUES ? ${onDuplicate}`, [
-      rows.map((row) => table.toValues(row)),
-    ]);
+    await this.post(
+      `INSERT INTO ${table.name} (${table.insertList}) VALUES ${table.toValues(rows)} ${onDuplicate}`,
+    );
   }
 
   private tableOf(entity: Type): Table {

@@ -1,3 +1,4 @@
+import mysql, { type SqlValue } from 'mysql2';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
 
 interface Column {
@@ -44,11 +45,21 @@ export class Table {
     return this.columns.find((column) => column.property === property)!.name;
   }
 
-  toValues(row: ObjectLiteral): unknown[] {
-    return this.inserted.map(({ property, type }) => {
-      const value: unknown = row[property] ?? null;
-      return type === 'simple-json' && value !== null ? JSON.stringify(value) : value;
+  /** What follows VALUES. In a rush most of a row is the same as the row before, and is not escaped again. */
+  toValues(rows: ObjectLiteral[]): string {
+    const previous: unknown[] = [];
+    const cells: string[] = [];
+    const tuples = rows.map((row) => {
+      this.inserted.forEach(({ property, type }, index) => {
+        let value: unknown = row[property] ?? null;
+        if (type === 'simple-json' && value !== null) value = JSON.stringify(value);
+        const identity = value instanceof Date ? value.getTime() : value;
+        if (identity !== previous[index]) cells[index] = mysql.escape(value as SqlValue, true, 'Z');
+        previous[index] = identity;
+      });
+      return cells.join();
     });
+    return `(${tuples.join('),(')})`;
   }
 
   /** Turns a selected row into the entity's shape, in place. */

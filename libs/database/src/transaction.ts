@@ -36,4 +36,13 @@ export class Transaction extends Sql {
     const traceparent = cause ? cause.traceparent : currentTraceparent();
     this.events.push({ id: newId(), definition, time: new Date(), data, traceparent });
   }
+
+  /** Writes are sent along with the next read, or at the commit, and that is where one fails. */
+  override post(statement: string, parameters: unknown[] = []): Promise<void> {
+    return this.statements.post(statement, parameters);
+  }
+
+  protected override ask(statement: string, parameters: unknown[]): Promise<unknown> {
+    return this.statements.ask(statement, parameters);
+  }
 }

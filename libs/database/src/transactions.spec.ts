@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
+import fc from 'fast-check';
 import { z } from 'zod';
 import { eventually } from '../../../test/support/eventually.js';
 import { counted, expectEffects, gate, Noted, notes, range, Rig } from '../../../test/support/rig.js';
 import { Transport } from '@openrun/messaging';
+import { HeldKey } from '../../messaging/src/outbox/outbox.entities.js';
 import {
   AfterCommit,
   BeforeCommit,
   Database,
   defineEvent,
   EveryEvent,
+  newId,
   Pools,
   runAs,
   Transactions,
@@ -145,10 +148,79 @@ describe('inside a transaction', () => {
   });
 });
 
+describe('statements that travel together', () => {
+  const post = (tx: Transaction, key: string, n: number) =>
+    tx.post('INSERT INTO effects (note_key, n) VALUES (?, ?)', [key, n]);
+  const read = (tx: Transaction, key: string) =>
+    tx.query('SELECT n FROM effects WHERE note_key = ? ORDER BY id', [key]);
+
+  test('run in order, each read gets its own answer, and TypeORM sees the writes', async () => {
+    const answers = await rig.run(async (tx) => {
+      const together = await Promise.all([
+        read(tx, 'trip'),
+        post(tx, 'trip', 1),
+        read(tx, 'trip'),
+        write(tx, 'trip', 2),
+      ]);
+      await post(tx, 'trip', 3);
+      return [
+        ...together,
+        await tx.manager.query("SELECT COUNT(*) AS n FROM effects WHERE note_key = 'trip'"),
+      ];
+    });
+    expect(answers).toEqual([[], undefined, [{ n: 1 }], 1, [{ n: 3 }]]);
+  });
+
+  test('a write that fails later undoes the transaction, even if its error is swallowed', async () => {
+    const attempt = rig.run(async (tx) => {
+      await post(tx, 'failed trip', 1);
+      await tx.post('INSERT INTO no_such_table VALUES (1)');
+      await post(tx, 'failed trip', 2);
+      await read(tx, 'failed trip').catch(() => {});
+    });
+    await expect(attempt).rejects.toThrow('no_such_table');
+    expect(await rig.effectsOf('failed trip')).toEqual([]);
+  });
+
+  test('any text in a row stays text', async () => {
+    const piece = fc.constantFrom(
+      "'",
+      '\\',
+      '?',
+      ';\n',
+      '),(',
+      '-- ',
+      '/*',
+      ':id',
+      '\0',
+      '열',
+      'COMMIT',
+      'SET NAMES gbk',
+    );
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.string({ unit: piece, maxLength: 4 }), { minLength: 1 }),
+        async (texts) => {
+          const rows = texts.map((eventKey) => ({ topic: newId(), eventKey, eventId: '' }));
+          const stored = await rig.run(async (tx) => {
+            await tx.insert(HeldKey, rows);
+            return tx.find(
+              HeldKey,
+              rows.map(({ topic }) => topic),
+            );
+          });
+          expect(stored).toEqual(rows);
+        },
+      ),
+      { seed: 3, numRuns: 40 },
+    );
+  });
+});
+
 describe('the end of a transaction', () => {
   test('`tx` refuses queries and events afterwards', async () => {
     const tx = await rig.run(async (tx) => tx);
-    await expect(write(tx, 'ended')).rejects.toThrow('already released');
+    await expect(write(tx, 'ended')).rejects.toThrow('has ended');
     expect(() => tx.publish(First, 1)).toThrow('has ended');
   });
 
@@ -161,7 +233,7 @@ describe('the end of a transaction', () => {
       await Promise.all([branch, tx.query('SELECT no_such_column')]);
     });
     await expect(attempt).rejects.toThrow('no_such_column');
-    await expect(branch).rejects.toThrow(/has ended|already released/);
+    await expect(branch).rejects.toThrow(/has ended|no_such_column/);
     expect(await rig.effectsOf('branch')).toEqual([]);
   });
 
@@ -265,7 +337,7 @@ describe('group commit', () => {
 
   test('a command that waits too long for its turn is refused and never runs', async () => {
     const { groups, open, submit } = groupOn(
-      await rig.addPeer({ DATABASE_WAIT_MS: 1000 }, { roles: [] }),
+      await rig.addPeer({ DATABASE_WAIT_MS: 4000 }, { roles: [] }),
       'overdue',
     );
     const first = submit(0);
@@ -277,13 +349,13 @@ describe('group commit', () => {
 });
 
 test('a busy pool refuses past its queue limit and its deadline, starves no other role, and leaks nothing', async () => {
-  const peer = await rig.addPeer({ DATABASE_WAIT_MS: 1000, QUEUE_LIMIT: 1 }, { roles: [] });
+  const peer = await rig.addPeer({ DATABASE_WAIT_MS: 4000, QUEUE_LIMIT: 1 }, { roles: [] });
   const select = () => peer.get(Database).query('SELECT 1 AS one');
   const { open, opened } = gate();
   const holder = peer.run(() => opened);
 
   const [queued, surplus] = await Promise.all([select, select].map((ask) => ask().catch((error) => error)));
-  expect(queued).toEqual(new Unavailable('No database connection was free within 1000 ms.'));
+  expect(queued).toEqual(new Unavailable('No database connection was free within 4000 ms.'));
   expect(surplus).toMatchObject({ name: 'Unavailable', cause: { code: 'POOL_ENQUEUELIMIT' } });
   expect(await runAs('relay', select)).toEqual([{ one: 1 }]);
 

@@ -54,11 +54,11 @@ export class Transactions {
   private async attempt<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     const runner = this.dataSource.createQueryRunner();
     const connection: PoolConnection = await runner.connect();
-    const statements = new Statements(runner);
+    const statements = new Statements(runner, connection);
     const tx = new Transaction(runner.manager, statements);
     let result: T;
     try {
-      await runner.startTransaction();
+      await statements.begin();
       result = await runInside(tx, async () => {
         const value = await work(tx);
         statements.assertNotDoomed();

@@ -38,14 +38,16 @@ export class CancelOrders {
   }
 
   private async cancelAll(tx: Transaction, commands: CancelOrder[]): Promise<Outcome<OrderView>[]> {
-    const book = await this.orders.lock(
-      tx,
-      commands.map(({ orderId }) => orderId),
-    );
-    const keys = await IdempotencyKeys.load(
-      tx,
-      commands.map(({ request }) => request),
-    );
+    const [book, keys] = await Promise.all([
+      this.orders.lock(
+        tx,
+        commands.map(({ orderId }) => orderId),
+      ),
+      IdempotencyKeys.load(
+        tx,
+        commands.map(({ request }) => request),
+      ),
+    ]);
     const now = new Date();
 
     const outcomes = commands.map(

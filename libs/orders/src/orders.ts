@@ -16,7 +16,8 @@ export class Orders {
 
   /** An order's lock also guards its lines. */
   async lock(tx: Transaction, orderIds: string[]): Promise<OrderBook> {
-    const orders = await this.withLines(tx, [...(await tx.lock(Order, orderIds)).values()]);
+    const [locked, lines] = await Promise.all([tx.lock(Order, orderIds), tx.find(OrderLine, orderIds)]);
+    const orders = joinLines([...locked.values()], lines);
     return new OrderBook(tx, new Map(orders.map((order) => [order.id, order])), this.coupons, this.refunds);
   }
 
@@ -26,17 +27,13 @@ export class Orders {
   }
 
   async withLines(sql: Sql, orders: Order[]): Promise<OrderWithLines[]> {
-    const lines = groupBy(
+    return joinLines(
+      orders,
       await sql.find(
         OrderLine,
         orders.map(({ id }) => id),
       ),
-      ({ orderId }) => orderId,
     );
-    return orders.map((order) => ({
-      ...order,
-      lines: lines.get(order.id)!.sort((a, b) => a.position - b.position),
-    }));
   }
 
   /** The orders as the API shows them, by id. */
@@ -67,6 +64,14 @@ export class Orders {
     );
     return rows.map(({ id }) => id);
   }
+}
+
+function joinLines(orders: Order[], lines: OrderLine[]): OrderWithLines[] {
+  const byOrder = groupBy(lines, ({ orderId }) => orderId);
+  return orders.map((order) => ({
+    ...order,
+    lines: byOrder.get(order.id)!.sort((a, b) => a.position - b.position),
+  }));
 }
 
 const PURCHASES = `

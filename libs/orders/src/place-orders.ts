@@ -41,27 +41,31 @@ export class PlaceOrders {
   }
 
   private async placeAll(tx: Transaction, commands: PlaceOrder[]): Promise<Outcome<OrderView>[]> {
-    const shelf = await Shelf.lock(
-      tx,
-      commands.flatMap(({ cart }) => cart.items.map(({ productId }) => productId)),
-    );
-    const wallet = await this.coupons.lock(
-      tx,
-      commands.flatMap(({ cart }) => cart.couponId ?? []),
-    );
-    const keys = await IdempotencyKeys.load(
-      tx,
-      commands.map(({ request }) => request),
-    );
-    const purchases = await Purchases.load(tx, commands, shelf.products);
+    const [shelf, wallet, keys] = await Promise.all([
+      Shelf.lock(
+        tx,
+        commands.flatMap(({ cart }) => cart.items.map(({ productId }) => productId)),
+      ),
+      this.coupons.lock(
+        tx,
+        commands.flatMap(({ cart }) => cart.couponId ?? []),
+      ),
+      IdempotencyKeys.load(
+        tx,
+        commands.map(({ request }) => request),
+      ),
+    ]);
     const hopeful = commands.filter(({ cart }) =>
       cart.items.every(({ productId }) => shelf.products.get(productId)?.stock),
     );
-    const slots = await HoldSlots.load(
-      tx,
-      hopeful.map(({ customerId }) => customerId),
-      this.settings.OPEN_ORDERS_MAX,
-    );
+    const [purchases, slots] = await Promise.all([
+      Purchases.load(tx, commands, shelf.products),
+      HoldSlots.load(
+        tx,
+        hopeful.map(({ customerId }) => customerId),
+        this.settings.OPEN_ORDERS_MAX,
+      ),
+    ]);
     const market = { products: shelf.products, wallet, purchases, terms: this.quotes.terms, now: new Date() };
 
     // In order of arrival, each command sees what those before it took.

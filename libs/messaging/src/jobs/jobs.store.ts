@@ -53,7 +53,7 @@ export class JobsStore {
       for (const job of abandoned)
         job.history = noted(job, 'interrupted', 'The lease expired before an outcome was recorded.');
       await tx.upsert(Job, abandoned, ['history']);
-      await tx.execute(
+      await tx.post(
         `UPDATE jobs FORCE INDEX (PRIMARY)
          SET state = 'PROCESSING', running_key = serial_key, runs = runs + 1, due_at = ?, updated_at = NOW(3) WHERE id IN (?)`,
         [databaseTime(deadlineMs + LEASE_MARGIN_MS), jobs.map(({ id }) => id)],

@@ -45,8 +45,10 @@ export class SettlePayments {
 
   private async settleAll(tx: Transaction, commands: SettlePayment[]): Promise<Standing[]> {
     const orderIds = commands.map(({ attempt }) => attempt.orderId);
-    const book = await this.orders.lock(tx, orderIds);
-    const attempts = await this.payments.ofOrders(tx, orderIds);
+    const [book, attempts] = await Promise.all([
+      this.orders.lock(tx, orderIds),
+      this.payments.ofOrders(tx, orderIds),
+    ]);
     const changed = new Set<Payment>();
     const unwanted: RefundRequest[] = [];
 

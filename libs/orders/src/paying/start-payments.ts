@@ -62,8 +62,10 @@ export class StartPayments {
 
   private async startAll(tx: Transaction, commands: StartPayment[]): Promise<Outcome<Started>[]> {
     const orderIds = commands.map(({ orderId }) => orderId);
-    const book = await this.orders.lock(tx, orderIds);
-    const attempts = await this.payments.ofOrders(tx, orderIds);
+    const [book, attempts] = await Promise.all([
+      this.orders.lock(tx, orderIds),
+      this.payments.ofOrders(tx, orderIds),
+    ]);
     const begun: Payment[] = [];
 
     const outcomes = commands.map(

@@ -43,14 +43,16 @@ async function chargeAll(tx: Transaction, charges: (SandboxCharge & Traced)[]): 
 }
 
 async function refundAll(tx: Transaction, refunds: (SandboxRefund & Traced)[]): Promise<boolean[]> {
-  const charges = await tx.lock(
-    SandboxCharge,
-    refunds.map(({ chargeId }) => chargeId),
-  );
-  const stored = await tx.find(
-    SandboxRefund,
-    refunds.map(({ id }) => id),
-  );
+  const [charges, stored] = await Promise.all([
+    tx.lock(
+      SandboxCharge,
+      refunds.map(({ chargeId }) => chargeId),
+    ),
+    tx.find(
+      SandboxRefund,
+      refunds.map(({ id }) => id),
+    ),
+  ]);
   const made = new Set(stored.map(({ id }) => id));
   const fresh: SandboxRefund[] = [];
   for (const refund of refunds) {
