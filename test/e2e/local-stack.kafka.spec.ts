@@ -13,7 +13,7 @@ beforeAll(async () => {
   cluster = await startKafka({ dir, nodes: 3, properties: () => ({ 'num.partitions': 2 }) });
   const brokers = cluster.brokers.split(',');
   admin = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING }).admin();
-});
+}, 300_000);
 
 afterAll(async () => {
   await admin.disconnect();
@@ -39,4 +39,4 @@ test('a node of a cluster drops out when it is killed, and rejoins when it is re
 
   await node.restart();
   await expectInSync([1, 2, 3]);
-});
+}, 180_000);

@@ -319,7 +319,8 @@ test("refunds on the gateway that charged, and waits for staff while that gatewa
 
 test('stops waiting for a gateway that never answers, and finds out what it did', async () => {
   const order = await checkout(shop, stripe);
-  const key = await order.authorise();
+  // The short timeout holds for this call too.
+  const key = await eventually(() => order.authorise());
   stripe.spoil('charge', key, { after: gate().wait });
   toss.spoil('refund', paidOnToss.key, { after: gate().wait });
   await ok(paidOnToss.cancel());

@@ -19,7 +19,7 @@ let dir: string;
 let kafka: KafkaCluster;
 let certificates: Awaited<ReturnType<typeof createCertificates>>;
 let securePort: number;
-let firstShop: Shop;
+let first: Awaited<ReturnType<typeof sellOnce>>;
 
 beforeAll(async () => {
   dir = await mkdtemp(join(tmpdir(), 'openrun-broker-'));
@@ -45,7 +45,7 @@ beforeAll(async () => {
         'org.apache.kafka.common.security.scram.ScramLoginModule required;',
     }),
   });
-  firstShop = await keep(Shop.open(through(proxies.FROZEN)));
+  first = await sellOnce(await keep(Shop.open(through(proxies.FROZEN))));
 }, 240_000);
 
 afterAll(async () => {
@@ -63,6 +63,14 @@ const through = ({ port }: TcpProxy) => ({ EVENT_TRANSPORT: 'kafka', KAFKA_BROKE
 
 const warningsOf = ({ instances }: Shop) =>
   instances[0].log.filter((line) => /"level":"(warn|error)"/.test(line));
+
+/** Before the tests begin, since together they load the new broker more than any first start would. */
+async function sellOnce(shop: Shop) {
+  const product = await shop.addProduct();
+  await ok(newOrder(shop, product)());
+  await expectSold(shop, product, 1);
+  return { shop, product, warnings: warningsOf(shop) };
+}
 
 test.concurrent(
   'with Kafka down at start-up, then for a minute, the shop is ready, takes orders and coupon requests, and drains',
@@ -108,11 +116,8 @@ test.concurrent(
 test.concurrent(
   'a first start on a new broker logs no warning, and SIGTERM ends in exit 0 while Kafka is frozen',
   async () => {
-    const shop = firstShop;
-    const product = await shop.addProduct();
-    await ok(newOrder(shop, product)());
-    await expectSold(shop, product, 1);
-    expect(warningsOf(shop)).toEqual([]);
+    const { shop, product, warnings } = first;
+    expect(warnings).toEqual([]);
 
     proxies.FROZEN.freeze();
     await ok(newOrder(shop, product)());

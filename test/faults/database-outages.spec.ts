@@ -124,12 +124,12 @@ test('100,000 old inbox and job rows are purged under load, and nothing pending 
   await addJobs('n', 'SENT', old, numbers);
   // Older than the topic's retention, and so still needed for a week.
   await shop.database.query("INSERT INTO inbox VALUES ('0', 'aged', NOW() - INTERVAL 8 DAY)");
-  // Its dead letter may yet be retried.
-  await shop.database.query(`INSERT INTO inbox VALUES ('00', 'aged', ${old})`);
   await addJobs("'parked'", 'DEAD_LETTER', old);
   await shop.database.query(
     `UPDATE jobs SET kind = 'parked_event', payload = '{"headers":{"ce_id":"00"}}' WHERE id = 'parked'`,
   );
+  // Its dead letter may yet be retried.
+  await shop.database.query(`INSERT INTO inbox VALUES ('00', 'aged', ${old})`);
   const oldId = `CONCAT('${firstIdAt(Date.now() - 30 * 86_400_000)}', n)`;
   await shop.database.query(`INSERT INTO inbox SELECT ${oldId}, 'aged', ${old} FROM ${numbers}`);
 

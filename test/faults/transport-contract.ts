@@ -33,7 +33,9 @@ export function describeTransport(EVENT_TRANSPORT: 'direct' | 'kafka') {
   @Controller()
   class Witness {
     @Consumes('witness', 'all')
-    async see(_tx, events) {
+    async see(tx, events) {
+      // A read sends the inbox's write, which fails an attempt that holds repeats.
+      await tx.query('SELECT 1');
       witnessed.push(...events);
     }
   }
@@ -122,7 +124,7 @@ export function describeTransport(EVENT_TRANSPORT: 'direct' | 'kafka') {
       rig.onNotes = undefined;
       await rig.run((tx) => rig.get(Jobs).retry(tx, [id]));
       await eventually(async () => expect(await rig.effectsOf('buggy')).toEqual([0, 1, 2, 4, 5, 3]));
-      expect(witnessed.filter(({ data }) => data.key === 'buggy')).toHaveLength(6);
+      await eventually(() => expect(witnessed.filter(({ data }) => data.key === 'buggy')).toHaveLength(6));
     });
 
     test("does not retry a handler's permanent failure", async () => {

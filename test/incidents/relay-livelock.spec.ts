@@ -1,12 +1,13 @@
 import { jest } from '@jest/globals';
 import { Database, Pools } from '@openrun/database';
-import { Outbox } from '@openrun/messaging';
+import { Outbox, Transport } from '@openrun/messaging';
 import { eventually } from '../support/eventually.js';
-import { counted, expectCount, expectEffects, gate, notes, range, Rig } from '../support/rig.js';
+import { expectCount, expectEffects, gate, notes, range, Rig } from '../support/rig.js';
 
 let rig: Rig;
 
-const sends = () => counted('openrun_relay_sends_total');
+/** A broker may refuse a send, which is then rightly repeated. The incident is a repeat of what it took. */
+let acknowledged = 0;
 
 beforeAll(async () => {
   rig = await Rig.open({
@@ -14,6 +15,9 @@ beforeAll(async () => {
     API_POOL_SIZE: 2,
     DATABASE_WAIT_MS: 60_000,
   });
+  const transport = rig.get(Transport);
+  const send = transport.send.bind(transport);
+  transport.send = (messages) => send(messages).then(() => void (acknowledged += messages.length));
   await rig.publish(notes('first', 1));
   await expectEffects(rig, 'first', 1);
   await expectCount(rig, 'outbox', 0);
@@ -24,13 +28,13 @@ test('with the API pool saturated, the backlog drains and events are sent once',
   const writer = await rig.addPeer({}, { roles: [] });
   const { open, opened } = gate();
   const requests = Promise.all(range(200).map(() => rig.run(() => opened)));
-  const before = await sends();
+  const before = acknowledged;
   try {
     for (const index of range(50)) await writer.publish(notes(`key-${index}`, 100));
     await expectCount(rig, 'outbox', 0);
     await expectCount(rig, "effects WHERE note_key LIKE 'key-%'", 5000);
     expect(rig.get(Pools).use()).toContainEqual({ name: 'api', size: 2, inUse: 2, waiting: 198 });
-    expect(((await sends()) - before) / 5000).toBeLessThanOrEqual(1.01);
+    expect((acknowledged - before) / 5000).toBeLessThanOrEqual(1.01);
   } finally {
     open();
     await requests;
@@ -42,7 +46,7 @@ test('while settling fails, the relay retries the settling and does not resend t
     "CREATE TRIGGER no_settling BEFORE DELETE ON outbox FOR EACH ROW SIGNAL SQLSTATE '45000'",
   );
   const execute = jest.spyOn(rig.get(Database), 'execute');
-  const before = await sends();
+  const before = acknowledged;
   await rig.publish(notes('unsettled', 1000));
   await eventually(() => {
     const tries = execute.mock.calls.filter(([statement]) => statement.startsWith('DELETE outbox'));
@@ -53,5 +57,5 @@ test('while settling fails, the relay retries the settling and does not resend t
   await rig.database.query('DROP TRIGGER no_settling');
   await expectCount(rig, 'outbox', 0);
   await expectEffects(rig, 'unsettled', 1000);
-  expect((await sends()) - before).toBe(1000);
+  expect(acknowledged - before).toBe(1000);
 });

@@ -87,10 +87,8 @@ export class Shop {
     await eventually(async () => {
       const pipeline = await ok(this.staff.get('/v1/admin/pipeline'));
       // The three are not read at one instant, and work may be passing from one to another.
-      calm =
-        pipeline.outboxPending === 0 && pipeline.consumerLag === 0 && pipeline.jobsPending === 0
-          ? calm + 1
-          : 0;
+      const { brokerReachable, outboxPending, consumerLag, jobsPending } = pipeline;
+      calm = brokerReachable && outboxPending + consumerLag + jobsPending === 0 ? calm + 1 : 0;
       if (calm < 2) throw new Error(`The pipeline is busy: ${JSON.stringify(pipeline)}`);
     }, timeoutMs);
   }

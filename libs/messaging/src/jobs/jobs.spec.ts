@@ -192,7 +192,9 @@ test('a database outage uses up no attempt, and a job that finished during it do
   const proxy = await TcpProxy.start(Number(new URL(rig.database.url).port || 3306));
   const cutOff = await rig.addPeer({ DATABASE_URL: proxy.through(rig.database.url) }, { roles: ['jobs'] });
   const outage = gate();
+  let started = 0;
   const kind = cutOff.handle({ kind: 'outage', maxFailures: 1 }, async ({ payload }) => {
+    started += 1;
     await outage.opened;
     if (payload === 1) await cutOff.get(Database).query('SELECT 1');
   });
@@ -200,7 +202,7 @@ test('a database outage uses up no attempt, and a job that finished during it do
     { id: 'finished', payload: 0 },
     { id: 'querying', payload: 1 },
   ]);
-  await expectCount(rig, "jobs WHERE kind = 'outage' AND state = 'PROCESSING'", 2);
+  await eventually(() => expect(started).toBe(2));
 
   proxy.down();
   outage.open();
