@@ -1,30 +1,18 @@
-import { Problem } from '@openrun/http';
 import iconv from 'iconv-lite';
 import { z } from 'zod';
-import { clean, quoted } from './cells.js';
+import { quoted } from './cells.js';
 import { Findings } from './findings.js';
+import { chooseHeader, namesOf, type Column, type Header } from './header.js';
 import { readCsv } from './read-csv.js';
 import { readXlsx } from './read-xlsx.js';
-import {
-  assertFileSize,
-  MAX_COLUMNS,
-  tooLarge,
-  unreadable,
-  type Sheet,
-  type SheetCell,
-  type SheetRow,
-} from './sheet.js';
-
-const HEADER_WITHIN_LINES = 100;
+import { assertFileSize, isBlank, tooLarge, unreadable, type Sheet, type SheetRow } from './sheet.js';
+import { isShifted, splitAmounts, swallowsRows, type SplitAmount } from './stray-punctuation.js';
 
 /** Far more than any known column takes. A workbook can repeat one huge text in every row at no cost in size. */
 const MAX_CELL_LENGTH = 2000;
 
 /** Excel's own limit. Empty lines count, since they take time too. */
 const MAX_LINES = 1_048_576;
-
-const BEFORE_THOUSANDS_COMMA = /^\D{0,4}\d{1,3}$/;
-const AFTER_THOUSANDS_COMMA = /^\d{3}(\.\d+)?\D{0,4}$/;
 
 export const importOptionsSchema = z.strictObject({
   dryRun: z
@@ -47,18 +35,6 @@ export interface ImportOptions extends z.output<typeof importOptionsSchema> {
   onProgress?: (stage: 'reading' | 'checking' | 'saving', done: number) => void;
 }
 
-export interface Column<Value> {
-  /** Other headers than its own name. Case, spaces and punctuation do not count. */
-  aliases: string[];
-  cell: z.ZodType<Value>;
-  /** The header must have it. */
-  required?: boolean;
-  /** Its values are often written with a thousands comma, which splits a CSV cell that has no quotes. */
-  isAmount?: boolean;
-  /** What an empty cell stands for. Without it, an empty cell is an error. */
-  blank?: Value;
-}
-
 export interface Layout<Row> {
   columns: { [Field in keyof Row]-?: Column<Row[Field]> };
   maxRows: number;
@@ -71,23 +47,6 @@ export interface Table<Row> {
   ignoredColumns: string[];
   errors: Findings;
 }
-
-interface Header {
-  sheet: Sheet;
-  line: number;
-  width: number;
-  known: { index: number; field: string; column: Column<unknown> }[];
-  ignored: string[];
-}
-
-interface SplitAmount {
-  line: number;
-  field: string;
-  left: string;
-  right: string;
-}
-
-type Columns = Record<string, Column<unknown>>;
 
 /** Reads a CSV or xlsx file by its header, leaving the event loop free. Bad cells are collected, never thrown. */
 export async function readTable<Row>(
@@ -149,82 +108,6 @@ async function sheetsOf(file: Buffer, { encoding, sheet }: ImportOptions): Promi
   return named;
 }
 
-async function chooseHeader(sheets: Sheet[], columns: Columns): Promise<Header> {
-  const candidates: Header[] = [];
-  let failure: Problem | undefined;
-  for (const sheet of sheets) {
-    try {
-      candidates.push(...(await findHeader(sheet, columns)));
-    } catch (error) {
-      // A text may be malformed under every delimiter but its own.
-      if (!sheet.delimiter || !(error instanceof Problem) || error.code === 'wrong_encoding') throw error;
-      failure ??= error;
-    }
-  }
-  const complete = candidates.filter((header) => lacking(header, columns).length === 0);
-  if (complete.length > 1 && !complete[0]!.sheet.delimiter) {
-    const names = namesOf(complete.map(({ sheet }) => sheet));
-    throw unreadable(
-      `The sheets ${names} all have the header. Name one with the sheet option (--sheet, or ?sheet=).`,
-    );
-  }
-  const header = complete[0] ?? candidates[0];
-  if (!header) {
-    const names = Object.keys(columns).join(', ');
-    throw (
-      failure ??
-      unreadable(`No header in the first ${HEADER_WITHIN_LINES} lines. It needs two or more of: ${names}.`)
-    );
-  }
-  assertSound(header, columns);
-  return header;
-}
-
-/** The first row that names two known columns and all the required ones, or else the nearest miss. */
-async function findHeader(sheet: Sheet, columns: Columns): Promise<Header[]> {
-  const fields = new Map(
-    Object.entries(columns).flatMap(([field, { aliases }]) =>
-      [field, ...aliases].map((name) => [keyOf(name), field]),
-    ),
-  );
-  let partial: Header[] = [];
-  for await (const { rows } of sheet.read()) {
-    for (const { line, cells } of rows) {
-      if (line > HEADER_WITHIN_LINES) return partial;
-      const header: Header = { sheet, line, width: cells.length, known: [], ignored: [] };
-      cells.slice(0, MAX_COLUMNS).forEach((cell, index) => {
-        if (typeof cell !== 'string' || isBlank(cell)) return;
-        const field = fields.get(keyOf(cell.slice(0, 100)));
-        if (field) header.known.push({ index, field, column: columns[field]! });
-        else header.ignored.push(clean(cell.slice(0, 100)));
-      });
-      if (header.known.length < 2) continue;
-      if (lacking(header, columns).length === 0) return [header];
-      if (partial.length === 0) partial = [header];
-    }
-  }
-  return partial;
-}
-
-function lacking({ known }: Header, columns: Columns): string[] {
-  return Object.keys(columns).filter(
-    (name) => columns[name]!.required && !known.some(({ field }) => field === name),
-  );
-}
-
-function assertSound(header: Header, columns: Columns): void {
-  const { line, known, width } = header;
-  if (width > MAX_COLUMNS) throw tooLarge(`The header has more than ${MAX_COLUMNS} columns.`);
-  const errors = new Findings();
-  for (const field of lacking(header, columns)) errors.add(line, field, 'the header lacks this column');
-  for (const { field, index } of known) {
-    const first = known.find((other) => other.field === field)!.index;
-    if (first < index)
-      errors.add(line, field, `columns ${first + 1} and ${index + 1} both stand for it; rename one`);
-  }
-  errors.refuseIfAny();
-}
-
 function readRow({ line, cells }: SheetRow, header: Header, errors: Findings): object | undefined {
   if (isShifted(cells, header)) {
     const cause = `has ${cells.length} cells where the header has ${header.width}`;
@@ -254,52 +137,4 @@ function readRow({ line, cells }: SheetRow, header: Header, errors: Findings): o
     else errors.add(line, field, 'is empty');
   }
   return errors.count === before ? values : undefined;
-}
-
-/** An unquoted `12,000` pushes the later cells to the right. Spare empty cells are harmless otherwise. */
-function isShifted(cells: SheetCell[], { sheet, width, known }: Header): boolean {
-  if (!sheet.delimiter || cells.length <= width) return false;
-  if (!cells.slice(width).every(isBlank)) return true;
-  return sheet.delimiter === ',' && known.some(({ index }) => looksSplit(cells, index));
-}
-
-function splitAmounts({ line, cells }: SheetRow, { sheet, known }: Header): SplitAmount[] {
-  if (sheet.delimiter !== ',') return [];
-  return known
-    .filter(({ column, index }) => column.isAmount && looksSplit(cells, index))
-    .map(({ field, index }) => ({
-      line,
-      field,
-      left: cells[index] as string,
-      right: cells[index + 1] as string,
-    }));
-}
-
-function looksSplit(cells: SheetCell[], index: number): boolean {
-  const [left = '', right = ''] = cells.slice(index, index + 2) as string[];
-  return BEFORE_THOUSANDS_COMMA.test(left) && AFTER_THOUSANDS_COMMA.test(right);
-}
-
-/** A stray quote runs to the next one, and leaves a cell whose inner line break has a row's delimiters around it. */
-function swallowsRows(cells: SheetCell[], { sheet: { delimiter }, width, known }: Header): boolean {
-  if (!delimiter) return false;
-  return known.some(({ index }) => {
-    const cell = (cells[index] ?? '') as string;
-    return /[\r\n]/.test(cell) && cell.split(delimiter).length >= width;
-  });
-}
-
-function isBlank(cell: SheetCell): boolean {
-  return typeof cell === 'string' && !/[^\s\u200B]/.test(cell);
-}
-
-function keyOf(header: string): string {
-  return header
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\((required|optional|필수|선택|개)\)|[^\p{L}\p{N}]/gu, '');
-}
-
-function namesOf(sheets: Sheet[]): string {
-  return sheets.map(({ name = '' }) => quoted(name)).join(', ');
 }

@@ -35,3 +35,7 @@ export function tooLarge(detail: string): Problem {
 export function assertFileSize(bytes: number): void {
   if (bytes > MAX_FILE_BYTES) throw tooLarge(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB.`);
 }
+
+export function isBlank(cell: SheetCell): boolean {
+  return typeof cell === 'string' && !/[^\s\u200B]/.test(cell);
+}
