@@ -49,7 +49,8 @@ export async function readEverything(shop: Shop, history: History, visit: Visit)
   await admin(undefined, 'customers', '', '?email=nobody@example.com');
   await admin(customer.id, '', 'customers/{id}', 'orders?customerId={id}', 'notifications?customerId={id}');
   await admin(undefined, 'orders', '', '?status=paid', '?status=expired', '?status=pending_payment');
-  await admin(yesterday, 'orders', '?to={yesterday}');
+  // The past of 100,000 orders is shorter than a day, and an empty page would be no comparison.
+  await admin(new Date(Date.now() - DAY_MS / 24).toISOString(), 'orders', '?to={anHourAgo}');
   await admin(product.id, '', 'orders?productId={quiet}', 'reviews?productId={id}');
   await admin(bestSeller.id, '', 'orders?productId={bestSeller}', 'stats/products/{id}');
   await admin(order.id, 'orders/{id}', '', '/timeline', '/payments', '/shipments', '/claims');

@@ -35,7 +35,7 @@ export class Rankings {
   private readonly entries = new LRUCache<Board, Entry[]>({
     max: 10,
     ttl: Math.min(1000, this.settings.RANKINGS_CACHE_MS),
-    fetchMethod: async (board) => this.describe(await this.leaders.forceFetch(board)),
+    fetchMethod: async (board) => this.describe(await this.leadersOf(board)),
   });
 
   constructor(
@@ -57,6 +57,12 @@ export class Rankings {
   async mostLiked(limit: number): Promise<MostLiked> {
     const entries = (await this.entries.forceFetch('likes')).slice(0, limit);
     return { items: entries.map(({ score, ...entry }) => ({ ...entry, likes: score })), nextCursor: null };
+  }
+
+  /** Ranking reads every product that sold. While visitors keep coming, none of them waits for it. */
+  private leadersOf(board: Board): Promise<Leaders> {
+    const overdueMs = -this.leaders.getRemainingTTL(board);
+    return this.leaders.forceFetch(board, { allowStale: overdueMs < 5 * this.settings.RANKINGS_CACHE_MS });
   }
 
   private rank(board: Board): Promise<Leaders> {

@@ -13,7 +13,8 @@ export class CreateCatalog1798900300000 extends TablesMigration {
       sale_ends_at DATETIME(3) NULL,
       archived BOOLEAN NOT NULL,
       created_at DATETIME(3) NOT NULL,
-      UNIQUE KEY by_sku (sku)`,
+      UNIQUE KEY by_sku (sku),
+      KEY by_archived (archived, id)`,
     product_ratings: `
       product_id VARCHAR(36) NOT NULL PRIMARY KEY,
       count INT NOT NULL,
