@@ -63,7 +63,7 @@ export class LiveChat {
 
   @Interval(POLL_MS)
   wake(): void {
-    this.routine.wake();
+    if (this.byRoom.size + this.inboxStreams.size > 0 || this.position !== undefined) this.routine.wake();
   }
 
   private async poll(): Promise<boolean> {

@@ -19,6 +19,7 @@ import { Lanes } from './outbox/lanes.js';
 import { HeldKey, Lane, OutboxRow, RelayLease } from './outbox/outbox.entities.js';
 import { Outbox } from './outbox/outbox.js';
 import { Relay } from './outbox/relay.js';
+import { Settlement } from './outbox/settlement.js';
 import { Transport } from './transport.js';
 
 const exported = [MessagingSettings, Outbox, LossyEvents, Consumers, BatchServer, Jobs, JobRunner];
@@ -34,6 +35,7 @@ const exported = [MessagingSettings, Outbox, LossyEvents, Consumers, BatchServer
   providers: [
     ...exported,
     Relay,
+    Settlement,
     Lanes,
     HeldKeys,
     Inbox,

@@ -2,6 +2,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { AfterCommit, databaseTime, Routines, type EventOf, type Transaction } from '@openrun/database';
 import { MessagingSettings } from '../messaging.settings.js';
+import { Quiet } from '../quiet.js';
 import type { JobDefinition } from './job-definition.js';
 import { JobWorker, type JobHandler } from './job-worker.js';
 import { Job } from './job.entity.js';
@@ -12,6 +13,7 @@ import { JobsStore } from './jobs.store.js';
 @Injectable()
 export class JobRunner implements OnModuleDestroy {
   private readonly workers = new Map<string, JobWorker>();
+  private readonly quiet = new Quiet();
   private readonly poll = this.routines.create('jobs', 'job poll', () => this.wakeThoseDue());
 
   constructor(
@@ -57,11 +59,12 @@ export class JobRunner implements OnModuleDestroy {
   /** Finds retries, expired leases, and jobs that another instance added. */
   @Interval(250)
   tick(): void {
-    this.poll.wake();
+    if (this.quiet.isTimeToLook()) this.poll.wake();
   }
 
   @AfterCommit(JobsDue)
   onDue(events: EventOf<typeof JobsDue>[]): void {
+    this.quiet.found();
     for (const { data } of events) this.workers.get(data.kind)?.routine.wake();
   }
 
@@ -70,7 +73,8 @@ export class JobRunner implements OnModuleDestroy {
   }
 
   private async wakeThoseDue(): Promise<void> {
-    for (const kind of await this.store.kindsDue([...this.workers.keys()]))
-      this.workers.get(kind)!.routine.wake();
+    const kinds = await this.store.kindsDue([...this.workers.keys()]);
+    if (kinds.length > 0) this.quiet.found();
+    for (const kind of kinds) this.workers.get(kind)!.routine.wake();
   }
 }

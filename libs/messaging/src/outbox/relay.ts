@@ -13,11 +13,13 @@ import {
 import { inSpans, log } from '@openrun/telemetry';
 import { Counter, Histogram } from 'prom-client';
 import { toMessage, type SealedEvent } from '../cloud-events.js';
+import { Quiet } from '../quiet.js';
 import { Transport, Unsendable } from '../transport.js';
 import { HeldKeys } from './held-keys.js';
 import { Lanes, type Holding } from './lanes.js';
 import { OutboxRow } from './outbox.entities.js';
 import { unpack } from './packing.js';
+import { Settlement, type Batch } from './settlement.js';
 
 const BATCH_ROWS = { least: 64, most: 1000 };
 /** Under the 1 MB that a broker takes for one partition by default. */
@@ -30,35 +32,19 @@ const sends = new Counter({
   name: 'openrun_relay_sends_total',
   help: 'Events handed to the transport, repeats included.',
 });
-const settled = new Counter({
-  name: 'openrun_relay_settled_total',
-  help: 'Events acknowledged and removed from the outbox.',
-});
 const delaySeconds = new Histogram({
   name: 'openrun_relay_delay_seconds',
   help: "Time from an event's transaction to the broker's acknowledgement.",
   buckets: [0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.1, 0.25, 1, 10, 60],
 });
 
-interface Batch {
-  holding: Holding;
-  rows: Map<OutboxRow, SealedEvent[]>;
-  /** The events that were not sent because their key is held. */
-  heldBack: Set<SealedEvent>;
-}
-
-const FENCED = `outbox FORCE INDEX (PRIMARY) STRAIGHT_JOIN relay_lanes
-  ON relay_lanes.lane = outbox.lane AND (relay_lanes.lane, relay_lanes.epoch) IN (?)`;
-
 /** Moves events from the outbox to the transport: read, send, settle. No transaction is open while it sends. */
 @Injectable()
 export class Relay implements BeforeApplicationShutdown {
   private readonly renewal = this.routines.create('relay', 'relay lease', () => this.lanes.renew());
   private readonly pump = this.routines.create('relay', 'relay', () => this.step());
-  /** Batches that are acknowledged and still in the outbox, oldest first. There are at most two. */
-  private readonly unsettled: Batch[] = [];
   private rowLimit = BATCH_ROWS.least;
-  private lastFoundAt = 0;
+  private readonly quiet = new Quiet();
   private nextLook: NodeJS.Timeout | undefined;
   private pausedUntil = 0;
 
@@ -67,6 +53,7 @@ export class Relay implements BeforeApplicationShutdown {
     private readonly transport: Transport,
     private readonly lanes: Lanes,
     private readonly heldKeys: HeldKeys,
+    private readonly settlement: Settlement,
     private readonly routines: Routines,
     private readonly roles: ServedRoles,
     retention: Retention,
@@ -77,7 +64,7 @@ export class Relay implements BeforeApplicationShutdown {
   @Interval(200)
   tick(): void {
     this.renewal.wake();
-    this.wake();
+    if (this.quiet.isTimeToLook() || this.lanes.changing) this.wake();
   }
 
   @AfterCommit(EveryEvent)
@@ -87,8 +74,9 @@ export class Relay implements BeforeApplicationShutdown {
 
   async beforeApplicationShutdown(): Promise<void> {
     if (!this.roles.has('relay')) return;
-    await runAs('relay', () => this.settleAll().then(() => this.lanes.leave())).catch((error: unknown) =>
-      log.warn({ err: error }, 'Could not release the lanes; they pass on when the lease expires'),
+    await runAs('relay', () => this.settlement.settle().then(() => this.lanes.leave())).catch(
+      (error: unknown) =>
+        log.warn({ err: error }, 'Could not release the lanes; they pass on when the lease expires'),
     );
   }
 
@@ -96,14 +84,13 @@ export class Relay implements BeforeApplicationShutdown {
     if (performance.now() >= this.pausedUntil) this.pump.wake();
   }
 
-  /** One batch is settled while the next is read and sent. */
+  /** Earlier batches are settled while the next is read and sent. */
   private async step(): Promise<boolean> {
     try {
-      const { unsettled, lanes } = this;
-      // Events that were held back must be read again before any later ones.
-      if (unsettled.length > 1 || unsettled[0]?.heldBack.size || lanes.changing) await this.settleAll();
+      const { settlement, lanes } = this;
+      if (settlement.urgent || lanes.changing) await settlement.settle();
       const holding = await lanes.current();
-      const both = [this.forward(holding), this.settleOldest()] as const;
+      const both = [this.forward(holding), settlement.due ? settlement.settle() : Promise.resolve()] as const;
       await Promise.allSettled(both);
       return (await Promise.all(both))[0];
     } catch (error) {
@@ -117,28 +104,28 @@ export class Relay implements BeforeApplicationShutdown {
     const rows = await this.read(holding);
     if (rows.length === 0) return this.linger();
 
-    this.lastFoundAt = performance.now();
+    this.quiet.found();
     const batch: Batch = {
       holding,
       rows: new Map(rows.map((row) => [row, unpack(row)])),
       heldBack: new Set(),
     };
     await this.send([...batch.rows.values()].flat(), batch);
-    this.unsettled.push(batch);
+    this.settlement.add(batch);
     return true;
   }
 
   /** Commits in other processes cannot wake this one, so just after finding events it soon looks again. */
   private linger(): boolean {
     clearTimeout(this.nextLook);
-    if (performance.now() - this.lastFoundAt < 200) this.nextLook = setTimeout(() => this.wake(), 10);
+    if (this.quiet.sinceFoundMs < 200) this.nextLook = setTimeout(() => this.wake(), 10);
     return false;
   }
 
   /** Ids commit out of order, so it reads the oldest rows that are still there and never resumes from an id. */
   private async read(holding: Holding): Promise<OutboxRow[]> {
     if (holding.length === 0) return [];
-    const sent = this.unsettled.flatMap(({ rows }) => [...rows.keys()].map(({ id }) => BigInt(id)));
+    const sent = this.settlement.rowIds;
     await this.heldKeys.refresh(holding);
     const rows = await this.database.select(
       OutboxRow,
@@ -176,44 +163,5 @@ export class Relay implements BeforeApplicationShutdown {
     }
     const now = Date.now();
     for (const { time } of events) delaySeconds.observe((now - time) / 1000);
-  }
-
-  private async settleAll(): Promise<void> {
-    while (this.unsettled.length > 0) await this.settleOldest();
-  }
-
-  /** Deletes the rows that were sent whole, and leaves in the others just what was held back. */
-  private async settleOldest(): Promise<void> {
-    if (!this.unsettled[0]) return;
-    const { rows, holding, heldBack } = this.unsettled[0];
-    const sent: bigint[] = [];
-    const waiting: bigint[] = [];
-    let eventCount = 0;
-    for (const [row, events] of rows) {
-      const rest = events.filter((event) => heldBack.has(event));
-      eventCount += events.length - rest.length;
-      if (rest.length === 0) sent.push(BigInt(row.id));
-      else if (rest.length === events.length) waiting.push(BigInt(row.id));
-      else await this.keep(row, rest, holding);
-    }
-    if (waiting.length > 0) {
-      const mark = `UPDATE ${FENCED} SET held_under = ? WHERE id IN (?)`;
-      await this.database.execute(mark, [holding, this.heldKeys.digest, waiting]);
-    }
-    const remove = `DELETE outbox FROM ${FENCED} WHERE outbox.id IN (?)`;
-    const deleted = sent.length > 0 ? await this.database.execute(remove, [holding, sent]) : 0;
-    this.unsettled.shift();
-
-    if (deleted === sent.length) return settled.inc(eventCount);
-    log.warn({ refused: sent.length - deleted }, 'Rows were gone, or their lane has passed to another relay');
-    this.lanes.forget();
-  }
-
-  /** The count tells whether staff have discarded one of the row's events since it was read. */
-  private keep({ id, eventCount }: OutboxRow, rest: SealedEvent[], holding: Holding): Promise<number> {
-    return this.database.execute(
-      `UPDATE ${FENCED} SET events = ?, event_count = ?, held_under = ? WHERE id = ? AND event_count = ?`,
-      [holding, JSON.stringify(rest), rest.length, this.heldKeys.digest, BigInt(id), eventCount],
-    );
   }
 }
