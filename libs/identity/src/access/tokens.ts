@@ -6,7 +6,7 @@ import { LRUCache } from 'lru-cache';
 import { AccessSettings } from './access.settings.js';
 import { PublishedKeys } from './published-keys.js';
 
-/** Its size counts the characters of the tokens. */
+/** Only for JWKS tokens: our own cost less to check again than to keep. Its size counts their characters. */
 const CACHE = { max: 20_000, maxSize: 8_000_000 };
 
 const SUBJECT_RULE = '`sub` must be text of 1 to 255 characters';
@@ -44,10 +44,10 @@ export class Tokens {
 
   /** Who holds the token, or why it is refused. Only the first sight of a JWKS token costs a promise. */
   check(token: string): Caller | Error | Promise<Caller | Error> {
-    const known = this.verified.get(token);
+    const known = this.publishedKeys && this.verified.get(token);
     if (known && Date.now() < known.expiresAt) return known.caller;
     try {
-      return this.admit(token, this.verifyWithSecret(token));
+      return callerOf(this.verifyWithSecret(token));
     } catch (error) {
       const { code } = error as TokenError;
       if (!this.publishedKeys || code !== TokenError.codes.invalidAlgorithm) return refusalFor(error);
@@ -55,13 +55,18 @@ export class Tokens {
     }
   }
 
-  private admit(token: string, { sub, exp, role }: Claims): Caller | Problem {
-    if (!isSubject(sub)) return unauthorized(`The token's ${SUBJECT_RULE}.`);
-    if (typeof exp !== 'number') return unauthorized('The token must have an `exp`.');
-    const caller: Caller = { id: sub, role: role === 'staff' ? 'staff' : 'customer' };
-    this.verified.set(token, { caller, expiresAt: exp * 1000 });
+  private admit(token: string, claims: Claims): Caller | Problem {
+    const caller = callerOf(claims);
+    if (!(caller instanceof Problem))
+      this.verified.set(token, { caller, expiresAt: Number(claims.exp) * 1000 });
     return caller;
   }
+}
+
+function callerOf({ sub, exp, role }: Claims): Caller | Problem {
+  if (!isSubject(sub)) return unauthorized(`The token's ${SUBJECT_RULE}.`);
+  if (typeof exp !== 'number') return unauthorized('The token must have an `exp`.');
+  return { id: sub, role: role === 'staff' ? 'staff' : 'customer' };
 }
 
 export function unauthorized(detail: string): Problem {
