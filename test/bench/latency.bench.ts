@@ -43,7 +43,8 @@ export default async function latency(bench: Bench) {
     });
 
     await shop.idle();
-    await sleep(15_000);
+    // After the load, V8 collects garbage a few more times to give memory back.
+    await sleep(60_000);
     const cpuMs = async () => (await pidusage(shop.instances[0]!.pid)).ctime;
     const before = await cpuMs();
     await sleep(seconds * 1000);

@@ -16,7 +16,11 @@ export class MessagingSettings extends Settings(
         .regex(/^[\w.-]{1,100}$/, 'may hold only letters, digits, dots, dashes and underscores')
         .default('openrun')
         .describe('Starts the name of every topic and consumer group. Each shop on a cluster needs its own.'),
-      KAFKA_PARTITIONS: wholeNumber(1, 256).default(6).describe('Partitions of a topic, when it is created.'),
+      KAFKA_PARTITIONS: wholeNumber(1, 256)
+        .default(3)
+        .describe(
+          'Partitions of a topic, when it is created, and so the most instances that share a consumer.',
+        ),
       KAFKA_REPLICATION: wholeNumber(1, 9)
         .optional()
         .describe(

@@ -10,6 +10,8 @@ export interface Subscription {
   /** Also names the consumer group. */
   name: string;
   topics: string[];
+  /** How long to let messages gather after a small delivery. */
+  restMs: number;
   /** Resolves once every message is applied or parked. It fails only in an outage, and is then called again. */
   deliver(messages: Message[]): Promise<void>;
 }

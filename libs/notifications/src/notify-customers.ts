@@ -11,7 +11,9 @@ const KINDS_OF_EVENT = groupBy(KINDS, ({ event }) => event);
 export class NotifyCustomers {
   constructor(private readonly notices: PostNotices) {}
 
-  @Consumes('notifications', [...KINDS_OF_EVENT.keys()].filter((event) => event !== undefined))
+  @Consumes('notifications', [...KINDS_OF_EVENT.keys()].filter((event) => event !== undefined), {
+    restMs: 250,
+  })
   async notifyAll(tx: Transaction, events: ShopEvent<Facts>[]): Promise<void> {
     await this.notices.post(tx, events.flatMap(draftsFor));
   }

@@ -54,7 +54,7 @@ const EFFECTS = new Map<EventDefinition, Effect>([
 /** One statement for a batch. Every effect is an addition, so the order in which events come does not matter. */
 @Controller()
 export class CountEvents {
-  @Consumes('stats', [...EFFECTS.keys()])
+  @Consumes('stats', [...EFFECTS.keys()], { restMs: 50 })
   async count(tx: Transaction, events: ShopEvent[]): Promise<void> {
     const tallies = new Sums<Pick<Tally, 'subject' | 'start'>>(
       ({ subject, start }) => `${subject} ${+start}`,

@@ -19,6 +19,7 @@ import { Inbox } from './inbox.js';
 
 interface Declaration {
   name: string;
+  restMs: number;
   definitions: EventDefinition[];
   apply: (tx: Transaction, events: ShopEvent[]) => Promise<void>;
 }
@@ -76,6 +77,7 @@ export class Consumers implements OnModuleDestroy {
     this.transport.subscribe(
       [...this.all.values()].map((consumer) => ({
         name: consumer.name,
+        restMs: consumer.restMs,
         topics: [...new Set(consumer.definitions.map(({ topic }) => topic!))],
         deliver: (messages) => this.deliver(consumer, messages),
       })),

@@ -16,12 +16,13 @@ class KeepError implements RpcExceptionFilter {
 /**
  * Makes a controller's `method(tx, events)` a consumer with its own group. It gets each event once, in batches,
  * in the transaction that records them in the inbox. An event that it fails on comes again later, after newer ones.
+ * After a small batch it rests for `restMs`, so that the next one shares its transaction among more events.
  */
-export function Consumes(name: string, events: Consumed): MethodDecorator {
+export function Consumes(name: string, events: Consumed, { restMs = 80 } = {}): MethodDecorator {
   return (target, method, descriptor) => {
     Ctx()(target, method, 0);
     Payload()(target, method, 1);
     UseFilters(new KeepError())(target, method, descriptor);
-    (EventPattern(name, { events }) as MethodDecorator)(target, method, descriptor);
+    (EventPattern(name, { events, restMs }) as MethodDecorator)(target, method, descriptor);
   };
 }

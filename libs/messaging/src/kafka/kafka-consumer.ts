@@ -10,9 +10,6 @@ import type { RestoreGuard } from './restore-guard.js';
 
 const RETRY_MS = 500;
 const COMMIT_MS = 8000;
-
-/** After a small delivery, a short rest lets the next one share its transaction among more events. */
-const REST_MS = 80;
 const SMALL_DELIVERY = 1000;
 
 /** One subscription's membership of its consumer group. It rejoins after any failure, until it is stopped. */
@@ -127,7 +124,7 @@ export class KafkaConsumer {
     }));
     await within(COMMIT_MS, consumer.commitOffsets(offsets));
     for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());
-    if (messages.length < SMALL_DELIVERY) await sleep(REST_MS);
+    if (messages.length < SMALL_DELIVERY) await sleep(this.subscription.restMs);
   }
 
   /** Waits out a database outage. Resolves to false if it was stopped first. */

@@ -11,6 +11,7 @@ import {
   type ShopEvent,
 } from '@openrun/database';
 import { inSpans, log } from '@openrun/telemetry';
+import { LRUCache } from 'lru-cache';
 import { Counter, Histogram } from 'prom-client';
 import { toMessage, type SealedEvent } from '../cloud-events.js';
 import { Quiet } from '../quiet.js';
@@ -34,7 +35,7 @@ const sends = new Counter({
 });
 const delaySeconds = new Histogram({
   name: 'openrun_relay_delay_seconds',
-  help: "Time from an event's transaction to the broker's acknowledgement.",
+  help: "Time to the broker's acknowledgement from an event's commit or, if another process wrote it, its own time.",
   buckets: [0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.1, 0.25, 1, 10, 60],
 });
 
@@ -44,6 +45,8 @@ export class Relay implements BeforeApplicationShutdown {
   private readonly renewal = this.routines.create('relay', 'relay lease', () => this.lanes.renew());
   private readonly pump = this.routines.create('relay', 'relay', () => this.step());
   private rowLimit = BATCH_ROWS.least;
+  /** By event id, for the metric. */
+  private readonly committedAt = new LRUCache<string, number>({ max: 5000 });
   private readonly quiet = new Quiet();
   private nextLook: NodeJS.Timeout | undefined;
   private pausedUntil = 0;
@@ -69,7 +72,11 @@ export class Relay implements BeforeApplicationShutdown {
 
   @AfterCommit(EveryEvent)
   onCommit(events: ShopEvent[]): void {
-    if (events.some(({ definition }) => definition.topic)) this.wake();
+    const relayed = events.filter(({ definition }) => definition.topic);
+    if (relayed.length === 0 || !this.roles.has('relay')) return;
+    const now = Date.now();
+    for (const { id } of relayed) this.committedAt.set(id, now);
+    this.wake();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -162,6 +169,9 @@ export class Relay implements BeforeApplicationShutdown {
       return this.send(events.slice(half), batch);
     }
     const now = Date.now();
-    for (const { time } of events) delaySeconds.observe((now - time) / 1000);
+    for (const { id, time } of events) {
+      delaySeconds.observe((now - (this.committedAt.peek(id) ?? time)) / 1000);
+      this.committedAt.delete(id);
+    }
   }
 }
