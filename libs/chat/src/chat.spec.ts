@@ -85,7 +85,7 @@ test.each([1, 2000])(
     const sent: string[] = [];
     const stream = { send: (_, { roomId }) => sent.push(roomId), onClose() {} };
     let poll!: () => Promise<boolean>;
-    const routines = { create: (_role, _name, work) => void (poll = work) };
+    const routines = { create: (_role, _name, work) => ((poll = work), { wake() {} }) };
     const live = new LiveChat(database, rig.get(Feed), { open: () => stream } as any, routines as any);
     for (const room of await database.find(Room, ids))
       live.watchRoom({} as any, room, { id: 'staff', role: 'staff', language: 'en' }, 1);

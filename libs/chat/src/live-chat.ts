@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
 import { Database, groupBy, Routines } from '@openrun/database';
 import { LiveStreams, Problem, type LiveStream } from '@openrun/http';
 import type { FastifyReply } from 'fastify';
@@ -31,7 +30,8 @@ export class LiveChat {
   private readonly inboxStreams = new Set<LiveStream>();
   private readonly newInboxStreams = new Set<LiveStream>();
   private readonly routine = this.routines.create('api', 'live chat', () => this.poll());
-  /** Unset while nobody watches. */
+  /** These two are unset while nobody watches. */
+  private timer: NodeJS.Timeout | undefined;
   private position: number | undefined;
 
   constructor(
@@ -52,6 +52,7 @@ export class LiveChat {
     if (reader.role === 'customer') this.byCustomer.add(reader.id, watcher);
     // The feed may have moved on since the room was read.
     this.behind.add(watcher);
+    this.keepPolling();
   }
 
   watchInbox(reply: FastifyReply): void {
@@ -59,16 +60,17 @@ export class LiveChat {
     this.inboxStreams.add(stream);
     this.newInboxStreams.add(stream);
     stream.onClose(() => this.inboxStreams.delete(stream));
+    this.keepPolling();
   }
 
-  @Interval(POLL_MS)
-  wake(): void {
-    if (this.byRoom.size + this.inboxStreams.size > 0 || this.position !== undefined) this.routine.wake();
+  private keepPolling(): void {
+    this.timer ??= setInterval(() => this.routine.wake(), POLL_MS).unref();
   }
 
   private async poll(): Promise<boolean> {
     if (this.byRoom.size + this.inboxStreams.size === 0) {
-      this.position = undefined;
+      clearInterval(this.timer);
+      this.timer = this.position = undefined;
       this.behind.clear();
       this.newInboxStreams.clear();
       return false;

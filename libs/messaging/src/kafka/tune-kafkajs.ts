@@ -5,18 +5,33 @@ import { decodeRecord, encodeRecord } from './records.js';
 
 interface RequestQueue {
   pending: unknown[];
+  inflight: Map<number, { sentAt: number; requestTimeout: number; timeoutRequest(): void }>;
+  requestTimeoutIntervalId: NodeJS.Timeout;
+  isConnected(): boolean;
+  destroy(): void;
+  scheduleRequestTimeoutCheck: (this: RequestQueue) => void;
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
 }
 
 const require = createRequire(import.meta.url);
 
-/** kafkajs 2.2.4 with four wasteful parts replaced. Its version is pinned so that they stay as they are found here. */
+/** kafkajs 2.2.4 with its wasteful parts replaced. Its version is pinned so that they stay as they are found here. */
 export function tunedKafkajs(): typeof import('kafkajs') {
   // It re-arms a zero-delay timer on every idle connection, which costs several percent of a core.
   const queue: RequestQueue = require('kafkajs/src/network/requestQueue').prototype;
   const { scheduleCheckPendingRequests } = queue;
   queue.scheduleCheckPendingRequests = function (): void {
     if (this.pending.length > 0) scheduleCheckPendingRequests.call(this);
+  };
+
+  // It looks for overdue requests ten times a second on each connection. Our deadlines are ten seconds.
+  queue.scheduleRequestTimeoutCheck = function (): void {
+    this.destroy();
+    this.requestTimeoutIntervalId = setInterval(() => {
+      for (const request of this.inflight.values())
+        if (Date.now() - request.sentAt > request.requestTimeout) request.timeoutRequest();
+      if (!this.isConnected()) this.destroy();
+    }, 1000);
   };
 
   // For each header of each record it takes a fresh buffer from the system when it writes, and copies all the
