@@ -304,7 +304,7 @@ describe('importing tracking numbers', () => {
     const path = await saved('tracking.csv', `Order ID,Tracking number\n${good.id},1`);
     expect(await shop.cli(['shipments', 'import', path, '--carrier', 'CJ'])).toMatchObject({
       code: 0,
-      stdout: '1 rows: 1 shipped, 0 already shipped.\n',
+      stdout: '1 row: 1 shipped, 0 already shipped.\n',
     });
   });
 });

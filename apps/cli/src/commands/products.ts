@@ -2,6 +2,7 @@ import type { ProductImportReport } from '@openrun/catalog';
 import { Command } from 'commander';
 import { exportCommand } from '../files/run-export.js';
 import { COMMAND_LINE, importCommand } from '../files/run-import.js';
+import { rowsInWords } from '../files/rows-in-words.js';
 
 const importProducts = importCommand(
   'Add or update products by sku: all of the file, or none',
@@ -11,7 +12,7 @@ const importProducts = importCommand(
       query: productImportQuery,
       run: (file, options) => app.get(ImportProducts).import(file, COMMAND_LINE, options),
       summarize: ({ rows, currency, created, updated, unchanged, stockKept }: ProductImportReport) =>
-        `${rows} rows, priced in ${currency}: ${created} created, ${updated} updated, ${unchanged} unchanged.` +
+        `${rowsInWords(rows)}, priced in ${currency}: ${created} created, ${updated} updated, ${unchanged} unchanged.` +
         (stockKept > 0 ? ` The stock of ${stockKept} was kept; --overwrite-stock would set it.` : ''),
     };
   },

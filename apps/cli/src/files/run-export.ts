@@ -7,6 +7,7 @@ import { SingleBar } from 'cli-progress';
 import { Command } from 'commander';
 import { JSON_OPTION, print, type Output } from '../operations/print.js';
 import { withShop } from '../with-shop.js';
+import { rowsInWords } from './rows-in-words.js';
 
 interface Export {
   header: string[];
@@ -25,7 +26,7 @@ export function exportCommand(
       if (/\.xlsx?$/i.test(file)) throw new Error('An export is CSV, which Excel opens. Name a .csv file.');
       return withShop(async (app) => {
         const rows = await save(await load(app, options), file);
-        print({ file, rows }, { json }, () => [`Wrote ${rows} rows to ${file}.`]);
+        print({ file, rows }, { json }, () => [`Wrote ${rowsInWords(rows)} to ${file}.`]);
       });
     });
 }
