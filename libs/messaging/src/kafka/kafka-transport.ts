@@ -14,6 +14,7 @@ import { createKafka } from './kafka-client.js';
 import { KafkaConsumer } from './kafka-consumer.js';
 import { KafkaTopics } from './kafka-topics.js';
 import { Reconnecting } from './reconnecting.js';
+import { toRecord } from './records.js';
 import { RestoreGuard } from './restore-guard.js';
 
 /** Kafka's error codes for MESSAGE_TOO_LARGE, RECORD_LIST_TOO_LARGE and INVALID_RECORD. */
@@ -54,7 +55,7 @@ export class KafkaTransport extends Transport implements OnApplicationShutdown {
     const byTopic = groupBy(messages, ({ topic }) => topic);
     const topicMessages = [...byTopic].map(([topic, batch]) => ({
       topic: this.topics.prefixed(topic),
-      messages: batch,
+      messages: batch.map(toRecord),
     }));
     await this.topics.ensure([...byTopic.keys()]);
     await this.producer.use(async (producer) => {

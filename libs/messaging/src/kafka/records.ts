@@ -1,3 +1,5 @@
+import type { Message } from '../transport.js';
+
 interface NewRecord {
   offsetDelta: number;
   timestampDelta: number;
@@ -17,6 +19,11 @@ interface Decoder {
 interface BatchContext {
   firstOffset: string;
   isControlBatch: boolean;
+}
+
+/** kafkajs copies each message and sets the deltas. On Node 20 that is ten times faster if they are already there. */
+export function toRecord({ key, value, headers }: Message): NewRecord {
+  return { key, value, headers, offsetDelta: 0, timestampDelta: 0 };
 }
 
 /**
