@@ -70,7 +70,13 @@ describe('openrun stack', () => {
     expect(
       await query(url, 'SELECT @@bind_address AS address, @@innodb_flush_log_at_trx_commit AS flush'),
     ).toEqual([{ address: '127.0.0.1', flush: 1 }]);
-    await expect(query(url.replace(/openrun:\w+/, 'root'), 'SELECT 1')).rejects.toThrow('Access denied');
+    await expect(query(url.replace(/openrun:\w+/, 'openrun:wrong'), 'SELECT 1')).rejects.toThrow(
+      'Access denied',
+    );
+    // One of the methods that MySQL may pick for an unknown user is switched off.
+    await expect(query(url.replace(/openrun:\w+/, 'root'), 'SELECT 1')).rejects.toThrow(
+      /Access denied|is not loaded/,
+    );
     expect(readFileSync(join(DATA_DIR, 'stack.env'), 'utf8')).toContain(`DATABASE_URL=${url}\n`);
     for (const file of ['stack.env', 'mysql/server.json', 'mysql/accounts.sql']) {
       expect(statSync(join(DATA_DIR, file)).mode & 0o777).toBe(0o600);
