@@ -33,9 +33,7 @@ export function describeTransport(EVENT_TRANSPORT: 'direct' | 'kafka') {
   @Controller()
   class Witness {
     @Consumes('witness', 'all')
-    async see(tx, events) {
-      // A read sends the inbox's write, which fails an attempt that holds repeats.
-      await tx.query('SELECT 1');
+    async see(_tx, events) {
       witnessed.push(...events);
     }
   }

@@ -86,7 +86,7 @@ export class Statements {
   }
 
   /** Resolves to an answer for each statement that was waiting. */
-  private flush(): Promise<unknown[]> {
+  flush(): Promise<unknown[]> {
     return (this.nextTrip ??= this.inTurn(async () => {
       const statements = this.waiting;
       this.waiting = [];

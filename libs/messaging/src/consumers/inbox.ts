@@ -45,12 +45,13 @@ export class Inbox {
   }
 
   /** If one of them is already there, or another instance races, the transaction reruns. */
-  record(tx: Transaction, consumer: string, events: ShopEvent[]): Promise<void> {
+  async record(tx: Transaction, consumer: string, events: ShopEvent[]): Promise<void> {
     const handledAt = new Date();
-    return tx.insert(
+    await tx.insert(
       InboxEntry,
       events.map(({ id }) => ({ consumer, eventId: id, handledAt })),
     );
+    await tx.flush();
   }
 
   /** A replay may have applied these since they were parked. Their entries must be there when staff retry them. */

@@ -81,10 +81,21 @@ export class Relay implements BeforeApplicationShutdown {
 
   async beforeApplicationShutdown(): Promise<void> {
     if (!this.roles.has('relay')) return;
-    await runAs('relay', () => this.settlement.settle().then(() => this.lanes.leave())).catch(
-      (error: unknown) =>
-        log.warn({ err: error }, 'Could not release the lanes; they pass on when the lease expires'),
+    await runAs('relay', () => this.leave()).catch((error: unknown) =>
+      log.warn(
+        { err: error },
+        'Could not leave cleanly; the lanes pass on, and some events may be sent again',
+      ),
     );
+  }
+
+  /** A settling that has just failed is not worth a second wait. */
+  private async leave(): Promise<void> {
+    try {
+      if (!this.settlement.urgent) await this.settlement.settle();
+    } finally {
+      await this.lanes.leave();
+    }
   }
 
   private wake(): void {

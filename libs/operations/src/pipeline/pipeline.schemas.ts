@@ -13,7 +13,7 @@ const relaySchema = z.object({ id: z.string(), lanes: z.array(z.int()) });
 
 export const pipelineSchema = z.object({
   transport: z.enum(['kafka', 'direct']),
-  outboxPending: z.int().describe('Committed events that the broker has yet to acknowledge.'),
+  outboxPending: z.int().describe('Events in the outbox: unsent, or acknowledged a moment ago.'),
   oldestPendingMs: z.int(),
   consumerLag: z.int().describe('Messages that consumers have yet to confirm, summed over the consumers.'),
   jobsPending: z.int().describe('Jobs that are PENDING, PROCESSING or FAILED.'),
