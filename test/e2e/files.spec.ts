@@ -27,7 +27,7 @@ afterAll(async () => {
   await rm(folder, { recursive: true });
 });
 
-const importProducts = (file: string | Buffer, query = '') =>
+const importProducts = (file, query = '') =>
   shop.staff.post(`${PRODUCTS}?${query}`, file, { headers: { 'content-type': 'text/csv' } });
 const importTracking = (file: string, query = '') =>
   shop.staff.post(`/v1/admin/shipments/import?${query}`, file);
@@ -52,7 +52,7 @@ async function exported(sku: string, stock?: number) {
   return `${Object.keys(row).join()}\n${Object.values({ ...row, stock: stock ?? row.stock }).join()}`;
 }
 
-async function saved(name: string, content: string | Buffer) {
+async function saved(name: string, content) {
   await writeFile(join(folder, name), content);
   return join(folder, name);
 }

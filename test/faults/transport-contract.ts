@@ -16,7 +16,7 @@ import {
 } from '../support/rig.js';
 
 /** A message as another producer would write it. */
-export function cloudEvent(key: string, value: string | Buffer, headers = {}) {
+export function cloudEvent(key: string, value, headers = {}) {
   const attributes = { ce_id: newId(), ce_type: Noted.type, ce_time: new Date().toISOString() };
   return { topic: 'notes', key, value, headers: { ...attributes, ...headers } };
 }
