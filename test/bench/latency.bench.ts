@@ -7,6 +7,9 @@ import { atRate, get, must, percentiles, placeOne, withConnections, type Send } 
 /** The order's own, its product's, and its chat room's. */
 const EVENTS_PER_ORDER = 3;
 
+/** A whole round of the scheduled work. */
+const IDLE_MS = 60_000;
+
 /** Delays at fixed arrival rates, both as stated and scaled to this machine, and the cost of doing nothing. */
 export default async function latency(bench: Bench) {
   const seconds = bench.seconds * 2;
@@ -44,11 +47,11 @@ export default async function latency(bench: Bench) {
 
     await shop.idle();
     // After the load, V8 collects garbage a few more times to give memory back.
-    await sleep(60_000);
+    await sleep(IDLE_MS);
     const cpuMs = async () => (await pidusage(shop.instances[0]!.pid)).ctime;
     const before = await cpuMs();
-    await sleep(seconds * 1000);
-    const value = ((await cpuMs()) - before) / (seconds * 10);
+    await sleep(IDLE_MS);
+    const value = (100 * ((await cpuMs()) - before)) / IDLE_MS;
     await bench.report({ name: 'An idle server', value, unit: '% of a core', ceiling: 2 });
   });
 }
