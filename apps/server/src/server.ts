@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -22,8 +23,7 @@ export interface Server {
 /** Reads its settings from the environment, applies pending migrations, and listens. */
 export async function startServer({ roles = ROLES }: { roles?: readonly Role[] } = {}): Promise<Server> {
   checkSettings();
-  // Left to itself V8 lets a busy heap grow to four times what is in use, and the process past 500 MB.
-  setFlagsFromString('--heap-growing-percent=100');
+  tuneGarbageCollection();
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoles(roles),
     new FastifyAdapter(fastifyOptions()),
@@ -72,4 +72,11 @@ export async function openApplication(): Promise<INestApplicationContext> {
   // This only learns the consumers' names and topics. Without the role, none of them runs.
   await app.listen();
   return app;
+}
+
+function tuneGarbageCollection(): void {
+  // Left to itself V8 lets a busy heap grow to four times what is in use, and the process past 500 MB.
+  setFlagsFromString('--heap-growing-percent=100');
+  // Its helper threads wait for each other by spinning, which costs a tenth of an order when no core is free.
+  if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
 }
