@@ -54,7 +54,7 @@ export class Table {
         let value: unknown = row[property] ?? null;
         if (type === 'simple-json' && value !== null) value = JSON.stringify(value);
         const identity = value instanceof Date ? value.getTime() : value;
-        if (identity !== previous[index]) cells[index] = mysql.escape(value as SqlValue, true, 'Z');
+        if (identity !== previous[index]) cells[index] = toLiteral(value);
         previous[index] = identity;
       });
       return cells.join();
@@ -69,4 +69,12 @@ export class Table {
         row[property] = type === 'boolean' ? row[property] === 1 : JSON.parse(row[property]);
     }
   }
+}
+
+/** Only these two mean anything between single quotes. The driver also escapes the double quotes that JSON is full of. */
+const SPECIAL = /['\\]/;
+
+function toLiteral(value: unknown): string {
+  if (typeof value === 'string' && !SPECIAL.test(value)) return `'${value}'`;
+  return mysql.escape(value as SqlValue, true, 'Z');
 }
