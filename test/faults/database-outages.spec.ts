@@ -94,7 +94,7 @@ test.each([
     const placing = new Set();
     proxy.onRequest = (chunk, link) => {
       if (chunk.includes('INSERT INTO orders')) placing.add(link);
-      else if (placing.has(link) && chunk.toString().endsWith('COMMIT')) drop(link);
+      if (placing.has(link) && chunk.toString().endsWith('COMMIT')) drop(link);
     };
     const orders = range(20).map(() => newOrder(shop, product));
     (await Promise.all(orders.map((order) => order()))).forEach(expectUnavailable);
@@ -123,15 +123,15 @@ test('100,000 old inbox and job rows are purged under load, and nothing pending 
   await addJobs("'recent'", 'SENT', 'NOW() - INTERVAL 13 DAY');
   await addJobs('n', 'SENT', old, numbers);
   // Older than the topic's retention, and so still needed for a week.
-  await shop.database.query("INSERT INTO inbox VALUES ('0', 'aged', NOW() - INTERVAL 8 DAY)");
+  await shop.database.query("INSERT INTO inbox VALUES ('0', 'aged', 1, 1, NOW() - INTERVAL 8 DAY)");
   await addJobs("'parked'", 'DEAD_LETTER', old);
   await shop.database.query(
-    `UPDATE jobs SET kind = 'parked_event', payload = '{"headers":{"ce_id":"00"}}' WHERE id = 'parked'`,
+    `UPDATE jobs SET kind = 'parked_event', payload = '{"headers":{"ce_id":"000"}}' WHERE id = 'parked'`,
   );
   // Its dead letter may yet be retried.
-  await shop.database.query(`INSERT INTO inbox VALUES ('00', 'aged', ${old})`);
+  await shop.database.query(`INSERT INTO inbox VALUES ('00', 'aged', 1, 1, ${old})`);
   const oldId = `CONCAT('${firstIdAt(Date.now() - 30 * 86_400_000)}', n)`;
-  await shop.database.query(`INSERT INTO inbox SELECT ${oldId}, 'aged', ${old} FROM ${numbers}`);
+  await shop.database.query(`INSERT INTO inbox SELECT ${oldId}, 'aged', 1, 1, ${old} FROM ${numbers}`);
 
   const product = await shop.addProduct({ stock: 100_000 });
   const buyers = keepDoing(() => ok(newOrder(shop, product)()));

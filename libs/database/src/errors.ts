@@ -9,9 +9,14 @@ export class QueueFull extends Unavailable {}
 const DUPLICATE_KEY = 1062;
 const LOCK_WAIT_TIMEOUT = 1205;
 const DEADLOCK = 1213;
+/** In MySQL and in MariaDB. */
+const CHECK_FAILED = [3819, 4025];
 
 /** Too many connections, shutting down, disk full, read-only during a failover, interrupted or killed. */
 const SERVER_AWAY = new Set([1021, 1040, 1053, 1114, 1203, 1290, 1317, 1792, 1836, 1927, 4031]);
+
+/** The storage engine, the binary log or a replication plugin failed during the commit itself. */
+const COMMIT_FAILED = new Set([1026, 1030, 1180, 1598, 3100, 3101]);
 
 interface DriverError {
   errno?: number;
@@ -25,8 +30,8 @@ function fromDriver(error: unknown): DriverError {
 
 /** Another transaction won a race. Use cases look before they write, so a rerun sees the winner's rows. */
 export function isLostRace(error: unknown): boolean {
-  const { errno } = fromDriver(error);
-  return errno === DEADLOCK || errno === DUPLICATE_KEY;
+  const { errno = 0 } = fromDriver(error);
+  return errno === DEADLOCK || errno === DUPLICATE_KEY || CHECK_FAILED.includes(errno);
 }
 
 /** Whether the same work may succeed later, unchanged. Such a failure is never held against a job or an event. */
@@ -39,4 +44,10 @@ export function isUnavailable(error: unknown): boolean {
     errno === DEADLOCK ||
     SERVER_AWAY.has(errno)
   );
+}
+
+/** For an error from a trip that ended in COMMIT. If the server refused a statement, it ran none after it. */
+export function mayHaveCommitted(error: unknown): boolean {
+  const { errno, fatal = false } = fromDriver(error);
+  return fatal || errno === undefined || SERVER_AWAY.has(errno) || COMMIT_FAILED.has(errno);
 }

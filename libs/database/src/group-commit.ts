@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { currentTraceparent, type Traced } from '@openrun/telemetry';
 import { Histogram } from 'prom-client';
 import type { DatabaseSettings } from './database.settings.js';
@@ -23,7 +24,7 @@ const groupSizes = new Histogram({
   buckets: [1, 2, 5, 10, 25, 50, 100, 250, 500],
 });
 
-/** Shares one transaction among the commands that are waiting. A lone command waits for nothing. */
+/** Shares one transaction among the commands that are waiting. A lone command waits for no timer. */
 export class GroupCommit<Command extends Traced, Result> {
   /** A pool has a queue only while one of its groups is being committed. Roles never wait for each other. */
   private readonly queues = new Map<PoolName, Waiting<Command, Result>[]>();
@@ -51,6 +52,8 @@ export class GroupCommit<Command extends Traced, Result> {
   private async drain(pool: PoolName, queue: Waiting<Command, Result>[]): Promise<void> {
     this.queues.set(pool, queue);
     const watch = setInterval(() => this.turnAwayOverdue(queue), this.limits.DATABASE_WAIT_MS / 4);
+    // The rest of a wave comes in this same turn of the event loop, and need not queue behind its first command.
+    await nextTurn();
     while (queue.length > 0) await this.settle(queue.splice(0, this.limits.GROUP_COMMIT_MAX));
     clearInterval(watch);
     this.queues.delete(pool);
@@ -60,11 +63,8 @@ export class GroupCommit<Command extends Traced, Result> {
     try {
       const outcomes = await this.commit(group.map(({ command }) => command));
       groupSizes.observe({ use_case: this.name }, group.length);
-      group.forEach((waiting, index) => {
-        const outcome = outcomes[index] as Outcome<Result>;
-        if (outcome instanceof Error) waiting.reject(outcome);
-        else waiting.resolve(outcome);
-      });
+      // The next group gets to ask its first questions, so that the database works while these are answered.
+      setImmediate(answer, group, outcomes);
     } catch (error) {
       if (group.length === 1 || isUnavailable(error))
         return group.forEach((waiting) => waiting.reject(error));
@@ -81,4 +81,12 @@ export class GroupCommit<Command extends Traced, Result> {
     for (const waiting of overdue)
       waiting.reject(new Unavailable('The request waited too long for its turn.'));
   }
+}
+
+function answer<Result>(group: Waiting<unknown, Result>[], outcomes: Outcome<Result>[]): void {
+  group.forEach((waiting, index) => {
+    const outcome = outcomes[index] as Outcome<Result>;
+    if (outcome instanceof Error) waiting.reject(outcome);
+    else waiting.resolve(outcome);
+  });
 }

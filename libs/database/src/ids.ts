@@ -22,6 +22,14 @@ export function newId(): string {
   return `${prefix}-${(0x7000 + counter).toString(16)}${randomUUID().slice(18)}`;
 }
 
+/** Ids in runs of sixteen that differ in their last digit alone, so that an inbox can note a run in one row. */
+export function* eventIds(): Generator<string, never> {
+  for (;;) {
+    const stem = newId().slice(0, -1);
+    for (const digit of '0123456789abcdef') yield stem + digit;
+  }
+}
+
 /** Sorts after every id that was made before this time, and before every other. */
 export function firstIdAt(milliseconds: number): string {
   const time = milliseconds.toString(16).padStart(12, '0');

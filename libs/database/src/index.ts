@@ -15,7 +15,7 @@ export {
 } from './events.js';
 export { groupBy } from './group-by.js';
 export { GroupCommit, type Outcome } from './group-commit.js';
-export { firstIdAt, newId } from './ids.js';
+export { eventIds, firstIdAt, newId } from './ids.js';
 export { migrate, TablesMigration } from './migrations.js';
 export { Pools, type PoolUse } from './pools.js';
 export { Retention } from './retention.js';

@@ -63,16 +63,22 @@ export class Sql {
     rows: NoInfer<Row>[],
     changed: Property<Row>[],
   ): Promise<void> {
-    return this.merge(entity, rows, changed, (column) => `${column} = VALUES(${column})`);
+    return this.accumulate(entity, rows, [], changed);
   }
 
-  /** Inserts the rows; where one exists, adds to its `counters`. Pass rows in key order, as they are locked in turn. */
+  /** Like `upsert`, but adds to a row's `counters`. Pass rows in key order, as they are locked in turn. */
   accumulate<Row extends object>(
     entity: Type<Row>,
     rows: NoInfer<Row>[],
     counters: Property<Row>[],
+    changed: Property<Row>[] = [],
   ): Promise<void> {
-    return this.merge(entity, rows, counters, (column) => `${column} = ${column} + VALUES(${column})`);
+    const table = this.tableOf(entity);
+    const assignments = [...counters, ...changed].map((property) => {
+      const column = table.columnOf(property);
+      return `${column} = ${counters.includes(property) ? `${column} + ` : ''}VALUES(${column})`;
+    });
+    return this.write(entity, rows, `ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`);
   }
 
   /** Like `execute`, when the number of rows is of no interest. */
@@ -82,17 +88,6 @@ export class Sql {
 
   protected ask(statement: string, parameters: unknown[]): Promise<unknown> {
     return this.manager.query(statement, parameters);
-  }
-
-  private merge(
-    entity: Type,
-    rows: object[],
-    properties: string[],
-    assign: (column: string) => string,
-  ): Promise<void> {
-    const table = this.tableOf(entity);
-    const assignments = properties.map((property) => assign(table.columnOf(property)));
-    return this.write(entity, rows, `ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`);
   }
 
   private async write(entity: Type, rows: object[], onDuplicate: string): Promise<void> {

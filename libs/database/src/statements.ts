@@ -1,6 +1,6 @@
 import type { PoolConnection } from 'mysql2';
 import type { QueryRunner } from 'typeorm';
-import { isLostRace, Unavailable } from './errors.js';
+import { mayHaveCommitted, Unavailable } from './errors.js';
 
 type Query = (...args: unknown[]) => Promise<unknown>;
 
@@ -61,16 +61,18 @@ export class Statements {
     if (this.doom) throw this.doom;
   }
 
-  /** COMMIT travels alone, so that an error before it is known to have committed nothing. */
+  /** COMMIT goes with the last writes, and runs only if they all succeed. */
   async commit(): Promise<void> {
     this.open = false;
-    await this.flush();
-    await this.query('COMMIT').catch((cause: unknown) => {
-      if (isLostRace(cause)) throw cause;
-      throw new Unavailable(
+    await this.last;
+    this.assertNotDoomed();
+    this.waiting.push('COMMIT');
+    await this.flush().catch((cause: unknown) => {
+      if (!mayHaveCommitted(cause)) throw cause;
+      throw (this.doom = new Unavailable(
         'The database did not confirm the commit. Repeat the request to learn its outcome.',
         { cause },
-      );
+      ));
     });
   }
 

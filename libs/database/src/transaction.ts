@@ -2,13 +2,14 @@ import type { Type } from '@nestjs/common';
 import { currentTraceparent, type Traced } from '@openrun/telemetry';
 import type { EntityManager } from 'typeorm';
 import type { EventDefinition, ShopEvent } from './events.js';
-import { newId } from './ids.js';
+import { eventIds } from './ids.js';
 import { Sql } from './sql.js';
 import type { Statements } from './statements.js';
 
 /** One attempt at a unit of work, on one connection. `Transactions.run` begins and ends it. */
 export class Transaction extends Sql {
   readonly events: ShopEvent[] = [];
+  private readonly eventIds = eventIds();
 
   constructor(
     manager: EntityManager,
@@ -34,7 +35,7 @@ export class Transaction extends Sql {
   publish<Data>(definition: EventDefinition<Data>, data: NoInfer<Data>, cause?: Traced): void {
     this.statements.assertOpen();
     const traceparent = cause ? cause.traceparent : currentTraceparent();
-    this.events.push({ id: newId(), definition, time: new Date(), data, traceparent });
+    this.events.push({ id: this.eventIds.next().value, definition, time: new Date(), data, traceparent });
   }
 
   /** Writes are sent along with the next read, or at the commit, and that is where one fails. */

@@ -182,9 +182,20 @@ describe('statements that travel together', () => {
     expect(await rig.effectsOf('failed trip')).toEqual([]);
   });
 
+  test('a last write that fails keeps the COMMIT behind it from running', async () => {
+    const attempt = rig.run(async (tx) => {
+      await post(tx, 'last trip', 1);
+      await tx.post('INSERT INTO no_such_table VALUES (1)');
+    });
+    await expect(attempt).rejects.toMatchObject({ code: 'ER_NO_SUCH_TABLE' });
+    expect(await rig.effectsOf('last trip')).toEqual([]);
+  });
+
   test('any text in a row stays text', async () => {
     const piece = fc.constantFrom(
       "'",
+      '"',
+      '\r\x1a',
       '\\',
       '?',
       ';\n',
@@ -290,10 +301,12 @@ describe('the end of a transaction', () => {
 function groupOn(instance: Rig, key: string) {
   const groups: number[][] = [];
   const { open, opened } = gate();
+  const first = gate();
   const group = instance
     .get(Transactions)
     .group(key, async (tx, commands: { n: number; traceparent?: string }[]) => {
       groups.push(commands.map(({ n }) => n));
+      first.open();
       await opened;
       const outcomes: (number | Error)[] = [];
       for (const { n } of commands) {
@@ -303,20 +316,29 @@ function groupOn(instance: Rig, key: string) {
       }
       return outcomes;
     });
-  return { groups, open, submit: (n: number) => group.submit({ n }) };
+  return { groups, open, begun: first.opened, submit: (n: number) => group.submit({ n }) };
 }
 
 describe('group commit', () => {
   test('a lone command goes at once, and those that queue behind it share the next commits', async () => {
-    const { groups, open, submit } = groupOn(
+    const { groups, open, begun, submit } = groupOn(
       await rig.addPeer({ GROUP_COMMIT_MAX: 4 }, { roles: [] }),
       'shared',
     );
-    const results = Promise.all(range(7).map(submit));
+    const lone = submit(0);
+    await begun;
+    const results = Promise.all([lone, ...range(7).slice(1).map(submit)]);
     open();
     expect(await results).toEqual(range(7));
     expect(groups).toEqual([[0], [1, 2, 3, 4], [5, 6]]);
     expect(await rig.effectsOf('shared')).toEqual(range(7));
+  });
+
+  test('commands that come in one turn of the event loop share the first commit', async () => {
+    const { groups, open, submit } = groupOn(rig, 'wave');
+    open();
+    await Promise.all(range(5).map(submit));
+    expect(groups).toEqual([range(5)]);
   });
 
   test('a refused command and one that hits a bug each fail alone', async () => {
@@ -329,18 +351,19 @@ describe('group commit', () => {
 
   test('a full queue refuses at once, and those in it still succeed', async () => {
     const { open, submit } = groupOn(await rig.addPeer({ QUEUE_LIMIT: 3 }, { roles: [] }), 'full');
-    const accepted = Promise.all(range(4).map(submit));
-    await expect(submit(4)).rejects.toEqual(new Unavailable('Too many requests are waiting.'));
+    const accepted = Promise.all(range(3).map(submit));
+    await expect(submit(3)).rejects.toEqual(new Unavailable('Too many requests are waiting.'));
     open();
-    expect(await accepted).toEqual(range(4));
+    expect(await accepted).toEqual(range(3));
   });
 
   test('a command that waits too long for its turn is refused and never runs', async () => {
-    const { groups, open, submit } = groupOn(
+    const { groups, open, begun, submit } = groupOn(
       await rig.addPeer({ DATABASE_WAIT_MS: 4000 }, { roles: [] }),
       'overdue',
     );
     const first = submit(0);
+    await begun;
     await expect(submit(1)).rejects.toEqual(new Unavailable('The request waited too long for its turn.'));
     open();
     await first;

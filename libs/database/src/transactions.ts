@@ -16,7 +16,7 @@ const MAX_ATTEMPTS = 6;
 
 const reruns = new Counter({
   name: 'openrun_transaction_reruns_total',
-  help: 'Units of work that ran again after a deadlock or a lost race for a unique key.',
+  help: 'Units of work that ran again after a deadlock or a lost race for a unique key or a check.',
 });
 
 @Injectable()
@@ -28,7 +28,7 @@ export class Transactions {
   ) {}
 
   /**
-   * Runs `work` in one transaction. After a deadlock or a duplicate key it runs again from the start,
+   * Runs `work` in one transaction. After a deadlock, a duplicate key or a failed CHECK it runs again from the start,
    * so it must change nothing but the database.
    */
   async run<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { newId, type EventDefinition } from '@openrun/database';
+import { eventIds, type EventDefinition } from '@openrun/database';
 import { seal, toMessage } from './cloud-events.js';
 import { Transport } from './transport.js';
 
@@ -11,6 +11,9 @@ export class LossyEvents {
   /** Throws if the broker is away. Nothing retries. */
   send<Data>(definition: EventDefinition<Data>, batch: Data[]): Promise<void> {
     const time = new Date();
-    return this.transport.send(batch.map((data) => toMessage(seal({ id: newId(), definition, time, data }))));
+    const ids = eventIds();
+    return this.transport.send(
+      batch.map((data) => toMessage(seal({ id: ids.next().value, definition, time, data }))),
+    );
   }
 }

@@ -41,7 +41,7 @@ export class PlaceOrders {
   }
 
   private async placeAll(tx: Transaction, commands: PlaceOrder[]): Promise<Outcome<OrderView>[]> {
-    const [shelf, wallet, keys] = await Promise.all([
+    const [shelf, wallet, keys, slots] = await Promise.all([
       Shelf.lock(
         tx,
         commands.flatMap(({ cart }) => cart.items.map(({ productId }) => productId)),
@@ -54,18 +54,13 @@ export class PlaceOrders {
         tx,
         commands.map(({ request }) => request),
       ),
-    ]);
-    const hopeful = commands.filter(({ cart }) =>
-      cart.items.every(({ productId }) => shelf.products.get(productId)?.stock),
-    );
-    const [purchases, slots] = await Promise.all([
-      Purchases.load(tx, commands, shelf.products),
       HoldSlots.load(
         tx,
-        hopeful.map(({ customerId }) => customerId),
+        commands.map(({ customerId }) => customerId),
         this.settings.OPEN_ORDERS_MAX,
       ),
     ]);
+    const purchases = await Purchases.load(tx, commands, shelf.products);
     const market = { products: shelf.products, wallet, purchases, terms: this.quotes.terms, now: new Date() };
 
     // In order of arrival, each command sees what those before it took.

@@ -142,15 +142,8 @@ export class Consumers implements OnModuleDestroy {
   }
 
   private async apply({ name, apply }: Consumer, events: ShopEvent[]): Promise<void> {
-    let attempts = 0;
     const applied = await inSpans(`consume ${name}`, events, () =>
-      this.transactions.run(async (tx) => {
-        // Repeats are rare, so the first attempt does not look for them. The inbox's key refuses it if there are any.
-        const fresh = (attempts += 1) === 1 ? events : await this.inbox.unseen(tx, name, events);
-        await this.inbox.record(tx, name, fresh);
-        if (fresh.length > 0) await apply(tx, fresh);
-        return fresh.length;
-      }),
+      this.transactions.run((tx) => this.inbox.once(tx, name, events, (fresh) => apply(tx, fresh))),
     );
     handled.inc({ consumer: name, outcome: 'applied' }, applied);
     handled.inc({ consumer: name, outcome: 'duplicate' }, events.length - applied);

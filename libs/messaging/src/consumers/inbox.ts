@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, firstIdAt, Retention, type ShopEvent, type Transaction } from '@openrun/database';
 import { MessagingSettings } from '../messaging.settings.js';
-import { InboxEntry } from './inbox-entry.entity.js';
+import { InboxEntry, placeOf } from './inbox-entry.entity.js';
 
 const DAY_MS = 86_400_000;
 
@@ -18,12 +18,12 @@ export class Inbox {
     this.keepMs = (settings.KAFKA_RETENTION_DAYS + 7) * DAY_MS;
     retention.add({
       table: 'inbox',
-      where: 'event_id < ? AND handled_at < ? AND event_id NOT IN (?)',
+      where: 'stem < ? AND handled_at < ? AND stem NOT IN (?)',
       // An event's id begins with its time, so the primary key serves as the index on age.
       parameters: async (cutoff) => [
         firstIdAt(cutoff.getTime()),
         cutoff,
-        ['', ...(await this.parkedIds(cutoff))],
+        ['', ...(await this.parkedIds(cutoff)).map((id) => placeOf(id).stem)],
       ],
       keepMs: this.keepMs,
     });
@@ -34,24 +34,40 @@ export class Inbox {
     return Date.now() - event.time.getTime() < this.keepMs - DAY_MS;
   }
 
-  /** The events that the consumer has not applied. */
-  async unseen(tx: Transaction, consumer: string, events: ShopEvent[]): Promise<ShopEvent[]> {
-    const entries = await tx.query<{ id: string }>(
-      'SELECT event_id AS id FROM inbox WHERE consumer = ? AND event_id IN (?)',
-      [consumer, events.map(({ id }) => id)],
-    );
-    const seen = new Set(entries.map(({ id }) => id));
-    return events.filter(({ id }) => !seen.has(id) && seen.add(id));
-  }
+  /**
+   * Hands `apply` the events that the consumer has not applied, and resolves to their number. If another instance
+   * applies one of them meanwhile, the table refuses the second mark and the transaction reruns.
+   */
+  async once(
+    tx: Transaction,
+    consumer: string,
+    events: ShopEvent[],
+    apply: (fresh: ShopEvent[]) => Promise<void>,
+  ): Promise<number> {
+    const places = events.map(({ id }) => placeOf(id));
+    const stored = await tx.select(InboxEntry, 'FORCE INDEX (PRIMARY) WHERE stem IN (?) AND consumer = ?', [
+      [...new Set(places.map(({ stem }) => stem))],
+      consumer,
+    ]);
+    const earlier = new Map(stored.map(({ stem, marks }) => [stem, marks]));
 
-  /** If one of them is already there, or another instance races, the transaction reruns. */
-  async record(tx: Transaction, consumer: string, events: ShopEvent[]): Promise<void> {
+    const added = new Map<string, InboxEntry>();
     const handledAt = new Date();
-    await tx.insert(
-      InboxEntry,
-      events.map(({ id }) => ({ consumer, eventId: id, handledAt })),
-    );
-    await tx.flush();
+    const fresh = events.filter((_, index) => {
+      const { stem, mark } = places[index]!;
+      const entry = added.get(stem) ?? { stem, consumer, marks: 0, eventCount: 0, handledAt };
+      if (((earlier.get(stem) ?? 0) | entry.marks) & mark) return false;
+      entry.marks += mark;
+      entry.eventCount += 1;
+      return added.set(stem, entry);
+    });
+    if (fresh.length === 0) return 0;
+
+    await apply(fresh);
+    // Last, since instances that read different partitions share rows.
+    const entries = [...added.keys()].sort().map((stem) => added.get(stem)!);
+    await tx.accumulate(InboxEntry, entries, ['marks', 'eventCount'], ['handledAt']);
+    return fresh.length;
   }
 
   /** A replay may have applied these since they were parked. Their entries must be there when staff retry them. */
@@ -61,6 +77,6 @@ export class Inbox {
        WHERE state IN ('PENDING', 'PROCESSING', 'FAILED', 'DEAD_LETTER') AND kind = 'parked_event' AND created_at < ?`,
       [cutoff],
     );
-    return rows.flatMap(({ id }) => id ?? []);
+    return rows.flatMap(({ id }) => id || []);
   }
 }

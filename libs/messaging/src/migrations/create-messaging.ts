@@ -27,10 +27,13 @@ export class CreateMessaging1798900100000 extends TablesMigration {
       owner VARCHAR(36) NULL,
       epoch INT NOT NULL`,
     inbox: `
-      event_id VARCHAR(64) NOT NULL,
+      stem VARCHAR(64) NOT NULL,
       consumer VARCHAR(64) NOT NULL,
+      marks INT NOT NULL,
+      event_count INT NOT NULL,
       handled_at DATETIME(3) NOT NULL,
-      PRIMARY KEY (event_id, consumer)`,
+      PRIMARY KEY (stem, consumer),
+      CONSTRAINT each_event_once CHECK (BIT_COUNT(marks) = event_count)`,
     jobs: `
       id VARCHAR(64) NOT NULL PRIMARY KEY,
       kind VARCHAR(64) NOT NULL,
