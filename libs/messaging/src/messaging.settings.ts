@@ -17,9 +17,9 @@ export class MessagingSettings extends Settings(
         .default('openrun')
         .describe('Starts the name of every topic and consumer group. Each shop on a cluster needs its own.'),
       KAFKA_PARTITIONS: wholeNumber(1, 256)
-        .default(3)
+        .optional()
         .describe(
-          'Partitions of a topic, when it is created, and so the most instances that share a consumer.',
+          'Partitions of a topic, when it is created, and so the most instances that share it for one consumer. By default one for each broker, since a lone broker syncs the partitions of a send to disk one after another.',
         ),
       KAFKA_REPLICATION: wholeNumber(1, 9)
         .optional()

@@ -143,14 +143,10 @@ export class KafkaTopics {
       .filter((topic) => !existing.includes(topic));
     if (missing.length === 0) return;
 
-    const {
-      KAFKA_BROKERS,
-      KAFKA_PARTITIONS: numPartitions,
-      KAFKA_REPLICATION,
-      KAFKA_RETENTION_DAYS,
-    } = this.settings;
+    const { KAFKA_BROKERS, KAFKA_PARTITIONS, KAFKA_REPLICATION, KAFKA_RETENTION_DAYS } = this.settings;
     // A broker that is down just now must not leave the topics with fewer replicas for good.
     const brokers = Math.max((await admin.describeCluster()).brokers.length, KAFKA_BROKERS!.length);
+    const numPartitions = KAFKA_PARTITIONS ?? brokers;
     const replicationFactor = KAFKA_REPLICATION ?? Math.min(3, brokers);
     const configEntries = Object.entries({
       'retention.ms': KAFKA_RETENTION_DAYS * DAY_MS,
