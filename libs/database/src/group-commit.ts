@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { currentTraceparent, type Traced } from '@openrun/telemetry';
 import { Histogram } from 'prom-client';
+import { Breather } from './breather.js';
 import type { DatabaseSettings } from './database.settings.js';
 import { isUnavailable, QueueFull, Unavailable } from './errors.js';
 import { assertOutsideTransaction, currentPool, runDetached, type PoolName } from './work-context.js';
@@ -16,6 +17,9 @@ interface Waiting<Command, Result> {
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
+
+/** In a busy process, a group of fewer commands than this starts no sooner than this after the one before. */
+const SMALL_GROUP = { commands: 20, ms: 15 };
 
 const groupSizes = new Histogram({
   name: 'openrun_group_commit_size',
@@ -50,11 +54,17 @@ export class GroupCommit<Command extends Traced, Result> {
   }
 
   private async drain(pool: PoolName, queue: Waiting<Command, Result>[]): Promise<void> {
+    const { GROUP_COMMIT_MAX, DATABASE_WAIT_MS } = this.limits;
     this.queues.set(pool, queue);
-    const watch = setInterval(() => this.turnAwayOverdue(queue), this.limits.DATABASE_WAIT_MS / 4);
+    const watch = setInterval(() => this.turnAwayOverdue(queue), DATABASE_WAIT_MS / 4);
     // The rest of a wave comes in this same turn of the event loop, and need not queue behind its first command.
     await nextTurn();
-    while (queue.length > 0) await this.settle(queue.splice(0, this.limits.GROUP_COMMIT_MAX));
+    while (queue.length > 0) {
+      const breather = new Breather(SMALL_GROUP.ms);
+      await this.settle(queue.splice(0, GROUP_COMMIT_MAX));
+      if (queue.length > 0 && queue.length < Math.min(SMALL_GROUP.commands, GROUP_COMMIT_MAX))
+        await breather.take();
+    }
     clearInterval(watch);
     this.queues.delete(pool);
   }

@@ -1,4 +1,5 @@
 export { BoundedQueue } from './bounded-queue.js';
+export { Breather } from './breather.js';
 export { AfterCommit, BeforeCommit, EveryEvent } from './commit-listeners.js';
 export { Database } from './database.js';
 export { databaseTime } from './database-time.js';

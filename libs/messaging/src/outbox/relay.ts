@@ -2,6 +2,7 @@ import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import {
   AfterCommit,
+  Breather,
   Database,
   EveryEvent,
   Retention,
@@ -28,6 +29,9 @@ const BATCH_BYTES = 900_000;
 /** What the headers' names add to an event as it is stored. */
 const HEADER_BYTES = 80;
 const RETRY_MS = 500;
+const BUSY_ROUND_MS = 10;
+/** Commits in other processes cannot wake this one, so for a while after finding one it looks often. */
+const LINGER = { forMs: 200, everyMs: 10 };
 
 const sends = new Counter({
   name: 'openrun_relay_sends_total',
@@ -45,10 +49,11 @@ export class Relay implements BeforeApplicationShutdown {
   private readonly renewal = this.routines.create('relay', 'relay lease', () => this.lanes.renew());
   private readonly pump = this.routines.create('relay', 'relay', () => this.step());
   private rowLimit = BATCH_ROWS.least;
-  /** By event id, for the metric. */
+  /** By event id, for this process's own commits. */
   private readonly committedAt = new LRUCache<string, number>({ max: 5000 });
   private readonly quiet = new Quiet();
   private nextLook: NodeJS.Timeout | undefined;
+  private foreignCommitAt = Number.NEGATIVE_INFINITY;
   private pausedUntil = 0;
 
   constructor(
@@ -108,7 +113,10 @@ export class Relay implements BeforeApplicationShutdown {
       const { settlement, lanes } = this;
       if (settlement.urgent || lanes.changing) await settlement.settle();
       const holding = await lanes.current();
-      const both = [this.forward(holding), settlement.due ? settlement.settle() : Promise.resolve()] as const;
+      const both = [
+        this.forward(holding),
+        settlement.dueInMs === 0 ? settlement.settle() : Promise.resolve(),
+      ] as const;
       await Promise.allSettled(both);
       return (await Promise.all(both))[0];
     } catch (error) {
@@ -117,32 +125,36 @@ export class Relay implements BeforeApplicationShutdown {
     }
   }
 
-  /** Resolves to whether there was anything to send. */
+  /** Resolves to whether more is waiting. */
   private async forward(holding: Holding): Promise<boolean> {
-    const rows = await this.read(holding);
-    if (rows.length === 0) return this.linger();
-
-    this.quiet.found();
-    const batch: Batch = {
-      holding,
-      rows: new Map(rows.map((row) => [row, unpack(row)])),
-      heldBack: new Set(),
-    };
-    await this.send([...batch.rows.values()].flat(), batch);
-    this.settlement.add(batch);
-    return true;
-  }
-
-  /** Commits in other processes cannot wake this one, so just after finding events it soon looks again. */
-  private linger(): boolean {
-    clearTimeout(this.nextLook);
-    if (this.quiet.sinceFoundMs < 200) this.nextLook = setTimeout(() => this.wake(), 10);
+    const breather = new Breather(BUSY_ROUND_MS);
+    const { rows, full } = await this.read(holding);
+    if (rows.length > 0) {
+      this.quiet.found();
+      const batch: Batch = {
+        holding,
+        rows: new Map(rows.map((row) => [row, unpack(row)])),
+        heldBack: new Set(),
+      };
+      await this.send([...batch.rows.values()].flat(), batch);
+      this.settlement.add(batch);
+      if (full) return true;
+      await breather.take();
+    }
+    this.planNextLook();
     return false;
   }
 
+  private planNextLook(): void {
+    clearTimeout(this.nextLook);
+    const lingering = performance.now() - this.foreignCommitAt < LINGER.forMs;
+    const delayMs = lingering ? LINGER.everyMs : this.settlement.dueInMs;
+    if (delayMs < Infinity) this.nextLook = setTimeout(() => this.wake(), delayMs);
+  }
+
   /** Ids commit out of order, so it reads the oldest rows that are still there and never resumes from an id. */
-  private async read(holding: Holding): Promise<OutboxRow[]> {
-    if (holding.length === 0) return [];
+  private async read(holding: Holding): Promise<{ rows: OutboxRow[]; full: boolean }> {
+    if (holding.length === 0) return { rows: [], full: false };
     const sent = this.settlement.rowIds;
     await this.heldKeys.refresh(holding);
     const rows = await this.database.select(
@@ -155,10 +167,11 @@ export class Relay implements BeforeApplicationShutdown {
       ({ events, eventCount }) =>
         (bytes += Buffer.byteLength(events) + eventCount * HEADER_BYTES) > BATCH_BYTES,
     );
+    const full = overflow !== -1 || rows.length === this.rowLimit;
     // Rows differ a thousandfold in size, so the limit follows the number that has just filled a batch.
     const { least, most } = BATCH_ROWS;
     this.rowLimit = overflow === -1 ? Math.min(most, Math.max(least, rows.length * 2)) : overflow + 1;
-    return overflow === -1 ? rows : rows.slice(0, Math.max(1, overflow));
+    return { rows: overflow === -1 ? rows : rows.slice(0, Math.max(1, overflow)), full };
   }
 
   /** What the broker refuses is halved until one event is left, whose key is then held. */
@@ -182,7 +195,7 @@ export class Relay implements BeforeApplicationShutdown {
     const now = Date.now();
     for (const { id, time } of events) {
       delaySeconds.observe((now - (this.committedAt.peek(id) ?? time)) / 1000);
-      this.committedAt.delete(id);
+      if (!this.committedAt.delete(id)) this.foreignCommitAt = performance.now();
     }
   }
 }

@@ -42,10 +42,12 @@ export class Settlement {
     return this.batches.flatMap(({ rows }) => [...rows.keys()].map(({ id }) => BigInt(id)));
   }
 
-  get due(): boolean {
+  /** Infinite while there is nothing to settle. */
+  get dueInMs(): number {
     const rows = this.batches.flatMap((batch) => [...batch.rows.keys()]);
     const events = rows.reduce((sum, { eventCount }) => sum + eventCount, 0);
-    return events >= GATHER.events || performance.now() - (this.batches[0]?.at ?? Infinity) >= GATHER.ms;
+    if (this.urgent || events >= GATHER.events) return 0;
+    return Math.max(0, Math.ceil((this.batches[0]?.at ?? Infinity) + GATHER.ms - performance.now()));
   }
 
   /** Whether nothing more may be read until it is done. What was held back must be read again before later events. */
