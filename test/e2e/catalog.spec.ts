@@ -51,6 +51,44 @@ describe('products', () => {
     expect(await search("' OR :q ? --")).toEqual([]);
   });
 
+  it('finds old products among thousands, by a rare word or a common one, and follows every change of name', async () => {
+    const large = await Shop.open();
+    try {
+      const names = ['Café\nCrème', '남성러닝화', 'Old hat', 'Old cap'];
+      const rows = Array.from({ length: 5100 }, (_, n) => [
+        `p${10_000 + n}`,
+        `S${n}`,
+        names[n] ?? `Sock ${n}`,
+      ]);
+      await large.database.query(
+        'INSERT INTO products (id, sku, name, price, stock, archived, created_at, named_at) VALUES ?',
+        [rows.map((row) => [...row, 100, 0, false, new Date(0), new Date(0)])],
+      );
+      const search = async (q) =>
+        (await ok(large.staff.get(`/v1/admin/products?limit=2&q=${encodeURIComponent(q)}`))).items.map(
+          ({ sku }) => sku,
+        );
+
+      expect(await search('CREME cafe')).toEqual(['S0']);
+      expect(await search('러닝')).toEqual(['S1']);
+      expect(await search('old')).toEqual(['S3', 'S2']);
+      expect(await search('ock 5050')).toEqual(['S5050']);
+      expect(await search('sock')).toEqual(['S5099', 'S5098']);
+      expect(await search('S77')).toEqual(['S77']);
+      expect(await search('hat sock')).toEqual([]);
+
+      await ok(large.staff.patch('/v1/admin/products/0010002', { name: 'Fresh hat' }));
+      const headers = { 'content-type': 'application/octet-stream' };
+      await ok(large.staff.post('/v1/admin/products/import', 'sku,name\nS3,Fresh cap\n', { headers }));
+      expect(await search('old')).toEqual([]);
+      expect(await search('fresh')).toEqual(['S3', 'S2']);
+      await large.addProduct({ sku: 'NEW', name: 'Fresh scarf' });
+      expect(await search('fresh')).toEqual(['NEW', 'S3']);
+    } finally {
+      await large.close();
+    }
+  });
+
   it('pages through a list without a gap or a repeat', async () => {
     const ids = [];
     for (let count = 0; count < 5; count += 1) ids.unshift((await shop.addProduct({ name: 'Paged' })).id);

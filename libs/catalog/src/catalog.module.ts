@@ -7,6 +7,7 @@ import { ImportProducts } from './import/import-products.js';
 import { ProductFilesController } from './import/product-files.controller.js';
 import { LikesModule } from './likes/likes.module.js';
 import { CreateCatalog1798900300000 } from './migrations/create-catalog.js';
+import { NameIndex } from './name-index.js';
 import { ProductSearch } from './product-search.js';
 import { Product, ProductRating } from './product.entity.js';
 import { ProductsController } from './products.controller.js';
@@ -27,7 +28,16 @@ import { ViewCounter } from './views/view-counter.js';
     LikesModule,
   ],
   controllers: [ProductsController, StaffProductsController, ProductFilesController],
-  providers: [Ratings, Products, ProductSearch, ShopWindow, ViewCounter, ImportProducts, ExportProducts],
+  providers: [
+    Ratings,
+    Products,
+    NameIndex,
+    ProductSearch,
+    ShopWindow,
+    ViewCounter,
+    ImportProducts,
+    ExportProducts,
+  ],
   exports: [Products, Ratings],
 })
 export class CatalogModule {}

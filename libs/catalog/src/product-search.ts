@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { BoundedQueue } from '@openrun/database';
 import { notFound, toPage, type Page, type PageQuery } from '@openrun/http';
-import { Repository } from 'typeorm';
+import { Repository, type SelectQueryBuilder } from 'typeorm';
 import { toMovementView, type MovementView, type ProductQuery, type ProductView } from './catalog.schemas.js';
+import { NameIndex } from './name-index.js';
 import { Product } from './product.entity.js';
 import { Ratings } from './ratings.js';
 import { StockMovement } from './stock-movement.entity.js';
@@ -25,6 +26,7 @@ export class ProductSearch {
     @InjectRepository(Product) private readonly products: Repository<Product>,
     @InjectRepository(StockMovement) private readonly movements: Repository<StockMovement>,
     private readonly ratings: Ratings,
+    private readonly names: NameIndex,
   ) {}
 
   async get(id: string): Promise<ProductView> {
@@ -40,12 +42,7 @@ export class ProductSearch {
       .limit(limit + 1);
     if (archived !== undefined) query.andWhere('product.archived = :archived', { archived });
     if (cursor) query.andWhere('product.id < :before', { before: cursor[0] });
-    if (q) {
-      const patterns = q.split(/\s+/).map((word) => `%${word.replace(/[%_\\]/g, '\\$&')}%`);
-      const words = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
-      query.andWhere(`(product.sku = :q OR ${words.join(' AND ')})`, { q, ...patterns });
-    }
-    const found = await (q ? this.searches.run(() => query.getMany()) : query.getMany());
+    const found = await (q ? this.searches.run(() => this.search(query, q)) : query.getMany());
     return toPage(await this.ratings.present(found), limit, ({ id }) => [id]);
   }
 
@@ -58,5 +55,16 @@ export class ProductSearch {
       .limit(limit + 1);
     if (cursor) query.andWhere('movement.id < CAST(:before AS SIGNED)', { before: cursor[0] });
     return toPage((await query.getMany()).map(toMovementView), limit, ({ id }) => [id]);
+  }
+
+  private async search(query: SelectQueryBuilder<Product>, q: string): Promise<Product[]> {
+    const words = q.split(/\s+/);
+    const candidates = await this.names.candidates(q, words);
+    if (candidates?.length === 0) return [];
+    if (candidates) query.andWhere('product.id IN (:...candidates)', { candidates });
+
+    const patterns = words.map((word) => `%${word.replace(/[%_\\]/g, '\\$&')}%`);
+    const holds = patterns.map((_, index) => `product.name COLLATE utf8mb4_unicode_ci LIKE :${index}`);
+    return query.andWhere(`(product.sku = :q OR ${holds.join(' AND ')})`, { q, ...patterns }).getMany();
   }
 }

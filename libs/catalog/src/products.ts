@@ -3,6 +3,7 @@ import { newId, Transactions, type Transaction } from '@openrun/database';
 import { IdempotencyKeys, invalidRequest, notFound, Problem, type IdempotentRequest } from '@openrun/http';
 import { ProductEdited } from './catalog.events.js';
 import type { Adjustment, NewProduct, ProductChanges } from './catalog.schemas.js';
+import { noteRenamed } from './name-index.js';
 import { Product } from './product.entity.js';
 import { Shelf } from './shelf.js';
 
@@ -32,6 +33,7 @@ export class Products {
       const product: Product = Object.assign(stored, changes);
       await assertValid(tx, product);
       if (Object.keys(changes).length > 0) await tx.manager.update(Product, productId, changes);
+      if (changes.name !== undefined) await noteRenamed(tx, [productId]);
       tx.publish(ProductEdited, { productId });
       return product;
     });

@@ -13,7 +13,9 @@ export class CreateCatalog1798900300000 extends TablesMigration {
       sale_ends_at DATETIME(3) NULL,
       archived BOOLEAN NOT NULL,
       created_at DATETIME(3) NOT NULL,
+      named_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
       UNIQUE KEY by_sku (sku),
+      KEY by_naming (named_at),
       KEY by_archived (archived, id)`,
     product_ratings: `
       product_id VARCHAR(36) NOT NULL PRIMARY KEY,
