@@ -57,8 +57,8 @@ function untilNoRow(shop: Shop, query: string) {
 
 /** As if the stats consumer had never run. The audit then shows that it rebuilt every figure. */
 async function forgetStats({ database, settings }: Shop) {
-  await database.query('TRUNCATE stats_tallies');
-  await database.query('TRUNCATE stats_buckets');
+  for (const table of ['stats_tallies', 'stats_buckets', 'stats_totals'])
+    await database.query(`TRUNCATE ${table}`);
   await database.query('CREATE TABLE others LIKE inbox');
   await database.query("INSERT INTO others SELECT * FROM inbox WHERE consumer <> 'stats'");
   await database.query('RENAME TABLE inbox TO forgotten, others TO inbox');

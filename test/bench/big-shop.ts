@@ -49,7 +49,7 @@ export async function startHistory(shop: Shop) {
     `CREATE TABLE first_stats AS
      SELECT subject, ${measures.map((name) => `SUM(${name}) AS ${name}`).join()}
      FROM (SELECT subject, ${measures.join()} FROM stats_tallies
-           UNION ALL SELECT subject, ${measures.join()} FROM stats_buckets WHERE grain = 'lifetime') AS parts
+           UNION ALL SELECT subject, ${measures.join()} FROM stats_totals) AS parts
      GROUP BY subject`,
   );
 
@@ -93,7 +93,7 @@ export async function startHistory(shop: Shop) {
         );
         if (unfiled.length > 0) throw new Error('The stats of the past are not filed yet.');
       }, 600_000);
-      await query(`ANALYZE TABLE stats_buckets, ${tables.join()}`);
+      await query(`ANALYZE TABLE stats_buckets, stats_totals, ${tables.join()}`);
     },
   };
 }

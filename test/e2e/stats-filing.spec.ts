@@ -1,9 +1,12 @@
 import { Retention } from '@openrun/database';
 import '@openrun/stats';
+import fc from 'fast-check';
 import { Calendar, DAY_MS, MINUTE_MS, minuteOf } from '../../libs/stats/src/calendar.js';
 import { NOTHING } from '../../libs/stats/src/figures.js';
 import { FileTallies } from '../../libs/stats/src/file-tallies.js';
-import { Tally } from '../../libs/stats/src/stats.entities.js';
+import { LIFETIME } from '../../libs/stats/src/period.js';
+import { SHOP, Tally, Total } from '../../libs/stats/src/stats.entities.js';
+import { byMeasure, StatsStore } from '../../libs/stats/src/stats.store.js';
 import { expectCount, range, Rig } from '../support/rig.js';
 
 const options = { providers: [FileTallies, { provide: Calendar, useValue: new Calendar('Asia/Seoul') }] };
@@ -26,8 +29,9 @@ function tally(subjects: string[], agesMs: number[]) {
 
 async function viewsByGrain(subjects: string) {
   const rows = await rig.database.query(
-    'SELECT grain, SUM(views) AS views FROM stats_buckets WHERE subject LIKE ? GROUP BY grain',
-    [subjects],
+    `SELECT grain, SUM(views) AS views FROM stats_buckets WHERE subject LIKE ? GROUP BY grain
+     UNION ALL SELECT 'lifetime', SUM(views) FROM stats_totals WHERE subject LIKE ?`,
+    [subjects, subjects],
   );
   return Object.fromEntries(rows.map(({ grain, views }) => [grain, views]));
 }
@@ -54,4 +58,40 @@ test('minutes are purged after 2 days and hours after 90, while days stay', asyn
 
   await rig.get(Retention).purgeBatch();
   expect(await viewsByGrain('old')).toEqual({ minute: 1, hour: 3, day: 5, lifetime: 5 });
+});
+
+test('the leaders of all time are exact, whatever is filed and whatever is not yet', async () => {
+  const quiet = await Rig.open({}, { roles: [], providers: [StatsStore] });
+  const likes = fc.integer({ min: -3, max: 5 });
+  const product = fc.record({ filed: fc.option(fc.nat(6)), unfiled: fc.array(likes, { maxLength: 2 }) });
+  const holds = fc.asyncProperty(
+    fc.array(product),
+    fc.integer({ min: 1, max: 4 }),
+    async (products, limit) => {
+      const named = products.map((entry, n) => ({ ...entry, subject: `p${n}` }));
+      await quiet.run(async (tx) => {
+        for (const table of ['stats_totals', 'stats_tallies']) await tx.post(`DELETE FROM ${table}`);
+        await tx.insert(Total, [{ ...NOTHING, subject: SHOP, likes: 1000 }]);
+        for (const { subject, filed, unfiled } of named) {
+          if (filed !== null) await tx.insert(Total, [{ ...NOTHING, subject, likes: filed }]);
+          await tx.insert(
+            Tally,
+            unfiled.map((likes, n) => ({ ...NOTHING, subject, start: new Date(n * MINUTE_MS), likes })),
+          );
+        }
+      });
+      const expected = named
+        .map(({ subject, filed, unfiled }) => ({
+          productId: subject,
+          score: unfiled.reduce((a, b) => a + b, filed ?? 0),
+        }))
+        .filter(({ score }) => score > 0)
+        .sort((a, b) => b.score - a.score || (a.productId < b.productId ? -1 : 1));
+      const leaders = await quiet
+        .get(StatsStore)
+        .leaders(byMeasure('likes'), LIFETIME, { limit, withArchived: true });
+      expect(leaders).toEqual(expected.slice(0, limit));
+    },
+  );
+  await fc.assert(holds, { seed: 7, numRuns: 60 }).finally(() => quiet.close());
 });

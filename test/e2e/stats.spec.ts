@@ -292,7 +292,7 @@ describe('the live stream', () => {
 
   test("shows another instance's sale, with one poll for all watchers and none once they have left", async () => {
     let polls = 0;
-    proxy.onRequest = (chunk) => void (polls += Number(chunk.includes("grain = 'lifetime'")));
+    proxy.onRequest = (chunk) => void (polls += Number(chunk.includes('FROM stats_totals')));
     const product = await shop.addProduct({ price: 700 });
     const { revenue } = await stats('shop');
 
@@ -346,7 +346,9 @@ test('the audit passes, and names each figure that is then falsified', async () 
   await falsify('hour', 'views = views + 1');
   expect(await broken()).toEqual(['stats_hours_add_up', 'stats_minutes_add_up']);
   await falsify('hour', 'views = views - 1');
-  await falsify('lifetime', 'revenue = revenue + IF(subject = "shop", 0, 1), orders_paid = orders_paid + 1');
+  await shop.database.query(
+    'UPDATE stats_totals SET revenue = revenue + IF(subject = "shop", 0, 1), orders_paid = orders_paid + 1',
+  );
   expect(await broken()).toEqual([
     'stats_match_orders',
     'stats_count_orders',

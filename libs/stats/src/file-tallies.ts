@@ -3,13 +3,13 @@ import { Interval } from '@nestjs/schedule';
 import { Retention, Routines, Transactions, type Transaction } from '@openrun/database';
 import { Calendar, HOUR_MS, INTERVALS, KEPT_MS, minuteOf } from './calendar.js';
 import { MEASURES } from './figures.js';
-import { Bucket, Tally } from './stats.entities.js';
+import { Bucket, Tally, Total } from './stats.entities.js';
 import { Sums } from './sums.js';
 
 const BATCH = 500;
 
 /**
- * Moves the tallies of minutes that have ended into the minute, hour, day and lifetime buckets. Those four rows are
+ * Moves the tallies of minutes that have ended into the minute, hour and day buckets and the totals. Those four rows are
  * thus written once a minute for a product, and not for each of its events. No figure waits for this.
  */
 @Injectable()
@@ -54,9 +54,10 @@ export class FileTallies {
     const buckets = new Sums<Pick<Bucket, 'grain' | 'start' | 'subject'>>(
       ({ grain, start, subject }) => `${grain} ${+start} ${subject}`,
     );
+    const totals = new Sums<Pick<Total, 'subject'>>(({ subject }) => subject);
     for (const tally of tallies) {
       const { subject } = tally;
-      buckets.add({ grain: 'lifetime', start: new Date(0), subject }, tally);
+      totals.add({ subject }, tally);
       for (const grain of INTERVALS) {
         const { start } = this.calendar.bucketOf(grain, tally.start.getTime());
         buckets.add({ grain, start: new Date(start), subject }, tally);
@@ -64,6 +65,7 @@ export class FileTallies {
     }
 
     await tx.accumulate(Bucket, buckets.inLockOrder(), MEASURES);
+    await tx.accumulate(Total, totals.inLockOrder(), MEASURES);
     // Left to itself MySQL scans a small table, and would wait for the rows that a consumer holds.
     await tx.execute(
       'DELETE stats_tallies FROM stats_tallies FORCE INDEX (PRIMARY) WHERE (subject, start) IN (?)',

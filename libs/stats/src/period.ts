@@ -1,16 +1,13 @@
 import { INTERVALS, KEPT_MS, type Calendar, type Interval, type Span } from './calendar.js';
 
-/** A subject's lifetime figures are one more bucket, which starts at 0. */
-export type Grain = Interval | 'lifetime';
-
 /** A stretch of time, as the runs of buckets that make it up. */
 export interface Period {
-  /** Absent for all time. */
+  /** Absent for all time, which is kept in totals and has no runs. */
   span?: Span;
-  runs: (Span & { grain: Grain })[];
+  runs: (Span & { grain: Interval })[];
 }
 
-export const LIFETIME: Period = { runs: [{ grain: 'lifetime', start: 0, end: 1000 }] };
+export const LIFETIME: Period = { runs: [] };
 
 /** Widens the span to the finest buckets still kept at each end, and fills it with as few buckets as can be. */
 export function periodOver(calendar: Calendar, { start, end }: Span, now: number): Period {

@@ -4,7 +4,7 @@ import { KEPT_MS } from './calendar.js';
 import { columnOf, MEASURES, type Measure } from './figures.js';
 import { SHOP } from './stats.entities.js';
 
-const LIFETIME_ROWS = ["stats_buckets WHERE grain = 'lifetime'", 'stats_tallies WHERE TRUE'];
+const LIFETIME_ROWS = ['stats_totals', 'stats_tallies'];
 
 function side(source: string, measures: Measure[], subject = 'subject'): string {
   return `SELECT ${subject} AS subject, ${measures.map((measure) => `${columnOf(measure)} AS ${measure}`).join(', ')} FROM ${source}`;
@@ -21,7 +21,7 @@ function differences(measures: Measure[], actual: string[], expected: string[]):
 }
 
 function lifetime(measures: Measure[], whose: string, subject?: string): string[] {
-  return LIFETIME_ROWS.map((rows) => side(`${rows} AND subject ${whose}`, measures, subject));
+  return LIFETIME_ROWS.map((rows) => side(`${rows} WHERE subject ${whose}`, measures, subject));
 }
 
 /** Compares from the first coarse bucket whose fine ones cannot have been purged. */
@@ -85,7 +85,7 @@ export const statsInvariants: Invariant[] = [
     violations: differences(
       MEASURES,
       [side("stats_buckets WHERE grain = 'day'", MEASURES)],
-      [side("stats_buckets WHERE grain = 'lifetime'", MEASURES)],
+      [side('stats_totals', MEASURES)],
     ),
   },
   {

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Interval } from './calendar.js';
 import type { Figures } from './figures.js';
-import type { Grain } from './period.js';
 
 /** The subject of the shop's own figures. It sorts after every product id, so its busy rows are locked last. */
 export const SHOP = 'shop';
@@ -29,7 +29,13 @@ export class Tally extends Counters {
 
 @Entity('stats_buckets')
 export class Bucket extends Counters {
-  @PrimaryColumn('varchar') grain!: Grain;
+  @PrimaryColumn('varchar') grain!: Interval;
   @PrimaryColumn('datetime') start!: Date;
+  @PrimaryColumn('varchar') subject!: string;
+}
+
+/** Lifetime figures. Each has an index, named after its column, so that a ranking reads only its leaders. */
+@Entity('stats_totals')
+export class Total extends Counters {
   @PrimaryColumn('varchar') subject!: string;
 }

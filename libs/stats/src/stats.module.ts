@@ -12,14 +12,14 @@ import { Rankings } from './rankings.js';
 import { Reports } from './reports.js';
 import { statsInvariants } from './stats.audit.js';
 import { StatsController } from './stats.controller.js';
-import { Bucket, Tally } from './stats.entities.js';
+import { Bucket, Tally, Total } from './stats.entities.js';
 import { StatsSettings } from './stats.settings.js';
 import { StatsStore } from './stats.store.js';
 
 @Module({
   imports: [
     DatabaseModule.forFeature({
-      entities: [Tally, Bucket],
+      entities: [Tally, Bucket, Total],
       migrations: [CreateStats1798901200000],
       invariants: statsInvariants,
     }),

@@ -15,7 +15,7 @@ export function byMeasure(measure: Measure): Score {
   return { measures: [measure], formula: measure };
 }
 
-/** Each read is one statement over buckets and tallies, so a tally that is being filed counts exactly once. */
+/** Each read is one statement over tallies and what they are filed in, so a tally that is being filed counts exactly once. */
 @Injectable()
 export class StatsStore {
   constructor(private readonly database: Database) {}
@@ -40,13 +40,16 @@ export class StatsStore {
     return this.database.query(...sumsBy('start', MEASURES, period, [subject]));
   }
 
-  /** The products that score above zero, best first. It reads every product's buckets, so it keeps off the API's pool. */
+  /** The products that score above zero, best first. It may read every product's buckets, so it keeps off the API's pool. */
   leaders(
     { measures, formula }: Score,
     period: Period,
     { limit, withArchived }: { limit: number; withArchived: boolean },
   ): Promise<{ productId: string; score: number }[]> {
-    const [sums, parameters] = sumsBy('subject', measures, period);
+    const indexed = !period.span && withArchived && formula === measures[0];
+    const [sums, parameters] = indexed
+      ? contenders(measures[0]!, limit)
+      : sumsBy('subject', measures, period);
     return runAs('maintenance', () =>
       this.database.query(
         `SELECT subject AS productId, ${formula} AS score FROM (${sums}) AS sums
@@ -57,6 +60,20 @@ export class StatsStore {
       ),
     );
   }
+}
+
+/** The lifetime sums of all who could lead: the best of those whose total is up to date, and all the others. */
+function contenders(measure: Measure, limit: number): [statement: string, parameters: unknown[]] {
+  const column = columnOf(measure);
+  const unfiled = `stats_tallies WHERE ${column} <> 0`;
+  const parts = [
+    `(SELECT subject, ${column} FROM stats_totals AS total FORCE INDEX (${column})
+      WHERE ${column} > 0 AND subject <> ? AND (SELECT 1 FROM ${unfiled} AND subject = total.subject LIMIT 1) IS NULL
+      ORDER BY ${column} DESC, subject LIMIT ?)`,
+    `SELECT subject, ${column} FROM (SELECT DISTINCT subject FROM ${unfiled}) AS moving JOIN stats_totals USING (subject)`,
+    `SELECT subject, ${column} FROM ${unfiled}`,
+  ];
+  return [sumOf(parts, 'subject', [measure]), [SHOP, limit]];
 }
 
 function sumsBy(
@@ -76,13 +93,17 @@ function sumsBy(
   const buckets = `stats_buckets FORCE INDEX (${subjects ? 'by_subject' : 'PRIMARY'})`;
   const parts = [
     ...runs.map(() => `${select(buckets)} AND grain = ? ${within}`),
-    `${select('stats_tallies')} ${span ? within : ''}`,
+    ...(span ? [`${select('stats_tallies')} ${within}`] : [select('stats_totals'), select('stats_tallies')]),
   ];
   const parameters = [
     ...runs.flatMap(({ grain, start, end }) => [...whom, grain, new Date(start), new Date(end)]),
     ...whom,
-    ...(span ? [new Date(span.start), new Date(span.end)] : []),
+    ...(span ? [new Date(span.start), new Date(span.end)] : whom),
   ];
+  return [sumOf(parts, key, measures), parameters];
+}
+
+function sumOf(parts: string[], key: string, measures: Measure[]): string {
   const sums = measures.map((measure) => `SUM(${columnOf(measure)}) AS ${measure}`).join(', ');
-  return [`SELECT ${key}, ${sums} FROM (${parts.join(' UNION ALL ')}) AS parts GROUP BY ${key}`, parameters];
+  return `SELECT ${key}, ${sums} FROM (${parts.join(' UNION ALL ')}) AS parts GROUP BY ${key}`;
 }

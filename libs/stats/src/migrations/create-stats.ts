@@ -1,17 +1,19 @@
 import { TablesMigration } from '@openrun/database';
 
-const COUNTERS = `
-  views BIGINT NOT NULL,
-  likes BIGINT NOT NULL,
-  orders_placed BIGINT NOT NULL,
-  orders_paid BIGINT NOT NULL,
-  lines_ordered BIGINT NOT NULL,
-  lines_paid BIGINT NOT NULL,
-  units_ordered BIGINT NOT NULL,
-  units_paid BIGINT NOT NULL,
-  units_cancelled BIGINT NOT NULL,
-  units_returned BIGINT NOT NULL,
-  revenue BIGINT NOT NULL`;
+const MEASURES = [
+  'views',
+  'likes',
+  'orders_placed',
+  'orders_paid',
+  'lines_ordered',
+  'lines_paid',
+  'units_ordered',
+  'units_paid',
+  'units_cancelled',
+  'units_returned',
+  'revenue',
+];
+const COUNTERS = MEASURES.map((column) => `${column} BIGINT NOT NULL`).join();
 
 export class CreateStats1798901200000 extends TablesMigration {
   protected readonly tables = {
@@ -27,5 +29,9 @@ export class CreateStats1798901200000 extends TablesMigration {
       ${COUNTERS},
       PRIMARY KEY (grain, start, subject),
       KEY by_subject (subject, grain, start)`,
+    stats_totals: `
+      subject VARCHAR(36) NOT NULL PRIMARY KEY,
+      ${COUNTERS},
+      ${MEASURES.map((column) => `KEY ${column} (${column} DESC, subject)`).join()}`,
   };
 }
