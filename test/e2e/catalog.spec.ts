@@ -56,7 +56,7 @@ describe('products', () => {
     try {
       const names = ['Café\nCrème', '남성러닝화', 'Old hat', 'Old cap'];
       const rows = Array.from({ length: 5100 }, (_, n) => [
-        `p${10_000 + n}`,
+        `00${10_000 + n}`,
         `S${n}`,
         names[n] ?? `Sock ${n}`,
       ]);
