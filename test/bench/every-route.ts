@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Client, ok, type Shop } from '../support/index.js';
 import type { startHistory } from './big-shop.js';
 
-type History = Awaited<ReturnType<typeof startHistory>>;
+export type History = Awaited<ReturnType<typeof startHistory>>;
 
 /** Makes one call and times it. Each `{…}` in the route takes the next of `ids`. */
 export type Visit = (client: Client, route: string, ids?: string[], body?: unknown) => Promise<any>;

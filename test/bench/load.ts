@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import autocannon from 'autocannon';
-import { Pool } from 'undici';
+import { Pool, type Dispatcher } from 'undici';
 import { signToken } from '../support/index.js';
 
 export interface Call {
@@ -121,6 +121,21 @@ export async function rush(
   };
 }
 
+/** With undici's lowest interface, whose cost is a third of `request`'s. The load tool shares the server's cores. */
+export function exchange(dispatcher: Dispatcher, call: Call) {
+  return new Promise<{ status: number; text: string }>((resolve, reject) => {
+    let status = 0;
+    const chunks: Buffer[] = [];
+    dispatcher.dispatch(call, {
+      onRequestStart() {},
+      onResponseStart: (_, code) => void (status = code),
+      onResponseData: (_, chunk) => void chunks.push(chunk),
+      onResponseEnd: () => resolve({ status, text: Buffer.concat(chunks).toString() }),
+      onResponseError: (_, error) => reject(error),
+    });
+  });
+}
+
 export type Send = (call: Call) => Promise<{ status: number; body: any }>;
 
 /** Sends through a pool of connections until `work` ends. */
@@ -132,9 +147,8 @@ export async function withConnections<T>(
   const pool = new Pool(url, { connections });
   try {
     return await work(async (call) => {
-      const { statusCode, body } = await pool.request(call);
-      const text = await body.text();
-      return { status: statusCode, body: text && JSON.parse(text) };
+      const { status, text } = await exchange(pool, call);
+      return { status, body: text && JSON.parse(text) };
     });
   } finally {
     await pool.destroy();
@@ -164,6 +178,8 @@ export async function atRate(
   for (let index = 0; index < rate * seconds && !failure; index += 1) {
     const due = start + (index * 1000) / rate;
     if (due > performance.now()) await sleep(due - performance.now());
+    // While it is behind, it must still read the answers.
+    else if (index % 100 === 0) await nextTurn();
     const done = visit(index)
       .then(
         () => latencies.push(performance.now() - due),

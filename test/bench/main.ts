@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { Argument, Command } from 'commander';
+import { Agent, setGlobalDispatcher } from 'undici';
 import { withPrivateStack } from '../support/private-stack.js';
 import { Bench, type Scenario } from './bench.js';
 
@@ -21,6 +22,9 @@ const command = new Command('npm run bench --')
     120,
   )
   .parse();
+
+// The audit of a million orders can take longer than the five minutes that `fetch` waits for an answer.
+setGlobalDispatcher(new Agent({ headersTimeout: 0 }));
 
 const bench = new Bench(command.opts().seconds, command.opts().sustain);
 await withPrivateStack({ env: { ...process.env, EVENT_TRANSPORT: 'kafka' } }, async () => {

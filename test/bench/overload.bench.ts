@@ -1,6 +1,6 @@
 import { Client } from 'undici';
 import { round, secondsFor, withPeakMemory, type Bench } from './bench.js';
-import { atRate, get, many, must, percentiles, placeOne, rush, withConnections } from './load.js';
+import { atRate, exchange, get, many, must, percentiles, placeOne, rush, withConnections } from './load.js';
 
 /** Opened beforehand, as a proxy's would be, and enough that no buyer waits for one. */
 const CONNECTIONS = 6000;
@@ -22,7 +22,7 @@ export default async function overload(bench: Bench) {
 
     const free = await many(CONNECTIONS, async () => {
       const client = new Client(shop.url);
-      await (await client.request(get('/health/live'))).body.dump();
+      await exchange(client, get('/health/live'));
       return client;
     });
     const refusalsMs: number[] = [];
@@ -31,12 +31,11 @@ export default async function overload(bench: Bench) {
       const start = performance.now();
       const client = free.pop();
       if (!client) throw new Error('Every connection is waiting for an answer.');
-      const { statusCode, body } = await client.request(placeOne(product));
-      await body.dump();
+      const { status } = await exchange(client, placeOne(product));
       free.push(client);
-      if (statusCode === 201) placed += 1;
-      else if (statusCode === 503) refusalsMs.push(performance.now() - start);
-      else throw new Error(`Unexpected answer: ${statusCode}`);
+      if (status === 201) placed += 1;
+      else if (status === 503) refusalsMs.push(performance.now() - start);
+      else throw new Error(`Unexpected answer: ${status}`);
     };
     const { seconds, memoryMb } = await withPeakMemory(shop.instances[0]!, async () => ({
       seconds: await secondsFor(() => atRate({ rate: capacity * 3, seconds: bench.seconds * 2 }, arrive)),

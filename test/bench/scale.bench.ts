@@ -1,15 +1,27 @@
 import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { groupBy } from '@openrun/database';
+import { FakeToss } from '../support/gateways/fake-toss.js';
 import { ok, type Shop } from '../support/index.js';
-import { round, secondsFor, type Bench } from './bench.js';
+import { startSmtpServer, type SmtpServer } from '../support/smtp-server.js';
+import { round, type Bench } from './bench.js';
 import { startHistory } from './big-shop.js';
 import { readEverything, writeEverything, type Visit } from './every-route.js';
 import { percentiles } from './load.js';
+import { openStreams, prepareCommands, visitRarities, type Timer } from './rare-routes.js';
 
 const PASSES = 15;
-const COMMANDS = [['pipeline'], ['failures', 'list'], ['token', '--sub', 'someone'], ['audit']];
+
+/** These read or write every row by their nature, and nobody sits waiting for them. They run once and have no ceiling. */
+const WHOLE_SHOP = [
+  'GET /v1/admin/audit',
+  'GET /v1/admin/products/export',
+  'GET /v1/admin/stats/products.csv',
+];
 
 /** Each route and command, one call at a time, on a shop that is nearly empty, then large, then ten times larger. */
 export default async function scale(bench: Bench) {
@@ -17,16 +29,23 @@ export default async function scale(bench: Bench) {
   const receiver = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
   await once(receiver, 'listening');
   const webhookUrl = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/`;
+  const [smtp, toss] = [await startSmtpServer(), await new FakeToss().start()];
+  const settings = {
+    WEBHOOK_ALLOWED_NETWORKS: '127.0.0.1/32',
+    PASSWORD_RESET_URL: 'https://shop.example/reset',
+    ...smtp.settings,
+    ...toss.settings,
+  };
 
-  const open = <T>(work: (shop: Shop) => Promise<T>) =>
-    bench.withShop({ WEBHOOK_ALLOWED_NETWORKS: '127.0.0.1/32' }, work);
+  const open = <T>(work: (shop: Shop) => Promise<T>) => bench.withShop(settings, work);
   const compare = async (shops: Shop[]) => {
     const visitors = [];
     for (const [index, shop] of shops.entries())
-      visitors.push(await prepareVisitor(shop, sizes[index]!, webhookUrl));
+      visitors.push(await prepareVisitor(shop, sizes[index]!, webhookUrl, smtp));
     // The shops take turns, so that the machine's drift falls on all alike.
     for (let pass = 0; pass < PASSES; pass += 1) for (const visitor of visitors) await visitor.visitRoutes();
-    for (const args of COMMANDS) for (const visitor of visitors) await visitor.runCommand(args);
+    for (const visitor of visitors) await visitor.runCommands();
+    for (const visitor of visitors) await visitor.readWholeShop();
     const medians = visitors.map((visitor) => visitor.medians());
 
     console.log(
@@ -35,25 +54,31 @@ export default async function scale(bench: Bench) {
     for (const route of medians[0]!.keys()) {
       const [empty, large, larger] = medians.map((median) => median.get(route)!);
       const note = `${[empty!, large!, larger!].map(round).join(' / ')} ms`;
-      // The audit reads every row, and no customer waits for it.
-      const ceiling = route === 'openrun audit' ? undefined : 2;
+      const ceiling = WHOLE_SHOP.includes(route) ? undefined : 2;
       await bench.report({ name: route, value: larger! / large!, unit: 'times', note, ceiling });
     }
-    console.log(`Not timed here: ${(await routesBesides(shops[0]!, [...medians[0]!.keys()])).join(', ')}`);
+    const untimed = await routesBesides(shops[0]!, [...medians[0]!.keys()]);
+    if (untimed.length > 0) throw new Error(`These routes are not timed: ${untimed.join(', ')}`);
   };
   await open((empty) => open((large) => open((larger) => compare([empty, large, larger]))));
   receiver.close();
+  toss.stop();
+  await smtp.close();
 }
 
-async function prepareVisitor(shop: Shop, orders: number, webhookUrl: string) {
+async function prepareVisitor(shop: Shop, orders: number, webhookUrl: string, smtp: SmtpServer) {
   const history = await startHistory(shop);
   await history.grow(orders);
   const times: { route: string; ms: number }[] = [];
+  const timed: Timer = async (route, work) => {
+    const start = performance.now();
+    const result = await work();
+    times.push({ route, ms: performance.now() - start });
+    return result;
+  };
   const visit: Visit = async (client, route, [...ids] = [], body) => {
     const [method, path] = route.replace(/\{\w+\}/g, () => encodeURIComponent(ids.shift()!)).split(' ');
-    const start = performance.now();
-    const answer = await client.send(method!, path!, body);
-    times.push({ route, ms: performance.now() - start });
+    const answer = await timed(route, () => client.send(method!, path!, body));
     if (answer.status >= 300) throw new Error(`${route}: ${JSON.stringify(answer.body)}`);
     return answer.body;
   };
@@ -61,24 +86,28 @@ async function prepareVisitor(shop: Shop, orders: number, webhookUrl: string) {
     async visitRoutes() {
       await readEverything(shop, history, visit);
       await writeEverything(shop, history, visit, webhookUrl);
+      await visitRarities(shop, history, visit, smtp);
+      await openStreams(shop, history, timed);
       await shop.idle();
     },
-    async runCommand(args: string[]) {
-      times.push({ route: `openrun ${args[0]}`, ms: await timeCommand(shop, args) });
+    async runCommands() {
+      const directory = await mkdtemp(join(tmpdir(), 'openrun-bench-'));
+      for (const [name, args] of await prepareCommands(shop, history, directory)) {
+        const { code, stdout, stderr } = await timed(`openrun ${name}`, () =>
+          shop.cli([...name.split(' '), ...args]),
+        );
+        if (code !== 0) throw new Error(`openrun ${name}: ${stdout}${stderr}`);
+      }
+      await rm(directory, { recursive: true });
+    },
+    async readWholeShop() {
+      for (const route of WHOLE_SHOP) await visit(shop.staff, route);
     },
     medians() {
       const byRoute = [...groupBy(times, ({ route }) => route)];
       return new Map(byRoute.map(([route, its]) => [route, percentiles(its.map(({ ms }) => ms)).p50]));
     },
   };
-}
-
-async function timeCommand(shop: Shop, args: string[]) {
-  const seconds = await secondsFor(async () => {
-    const { code, stdout, stderr } = await shop.cli(args);
-    if (code !== 0) throw new Error(`openrun ${args.join(' ')}: ${stdout}${stderr}`);
-  });
-  return seconds * 1000;
 }
 
 async function routesBesides({ anonymous }: Shop, timed: string[]) {
