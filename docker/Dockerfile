@@ -10,6 +10,8 @@ WORKDIR /app
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+# On a large host Node 24 would let its young generation alone grow to 192 MB.
+ENV NODE_OPTIONS=--max-semi-space-size=32
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000
 # The image's own `node` user, by number so that Kubernetes can verify runAsNonRoot. The files stay root's.
 USER 1000:1000

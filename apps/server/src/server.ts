@@ -1,5 +1,3 @@
-import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { AsyncMicroserviceOptions } from '@nestjs/microservices';
@@ -10,6 +8,7 @@ import { BatchServer, connectConsumers } from '@openrun/messaging';
 import { checkSettings } from '@openrun/settings';
 import { log } from '@openrun/telemetry';
 import { AppModule } from './app.module.js';
+import { tuneGarbageCollection } from './garbage-collection.js';
 import { nestLogger } from './nest-logger.js';
 import { serveConsole } from './serve-console.js';
 
@@ -72,11 +71,4 @@ export async function openApplication(): Promise<INestApplicationContext> {
   // This only learns the consumers' names and topics. Without the role, none of them runs.
   await app.listen();
   return app;
-}
-
-function tuneGarbageCollection(): void {
-  // Left to itself V8 lets a busy heap grow to four times what is in use, and the process past 500 MB.
-  setFlagsFromString('--heap-growing-percent=100');
-  // Its helper threads wait for each other by spinning, which costs a tenth of an order when no core is free.
-  if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
 }
