@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JobRunner, Jobs, Outbox, Transport } from '@openrun/messaging';
+import { Controller } from '@nestjs/common';
+import { Transactions } from '@openrun/database';
+import { Consumes, JobRunner, Jobs, Outbox, Transport } from '@openrun/messaging';
 import { eventually } from '../support/eventually.js';
 import { describeTopic, TOPIC, withAdmin } from '../support/kafka.js';
-import { expectCount, expectDrained, expectEffects, expectJob, notes, Rig } from '../support/rig.js';
+import { expectCount, expectDrained, expectEffects, expectJob, Noted, notes, Rig } from '../support/rig.js';
 import { cloudEvent, describeTransport } from './transport-contract.js';
 
 const brokers = process.env.KAFKA_BROKERS!;
@@ -136,4 +138,33 @@ describe('Kafka', () => {
       await expectCount(rig, 'outbox_held_keys', 0);
     },
   );
+});
+
+test('a patient consumer gives way while requests are refused, but not for ever, and the others do not', async () => {
+  const heardAt: number[] = [];
+  @Controller()
+  class Patient {
+    @Consumes('patient', [Noted], { patient: true })
+    async hear() {
+      heardAt.push(performance.now());
+    }
+  }
+  const { rig } = await open({ QUEUE_LIMIT: 5 }, { controllers: [Patient] });
+  await rig.publish(notes('calm', 1));
+  await expectDrained(rig);
+
+  const group = rig.get(Transactions).group('crowd', async (_, commands) => commands.map(() => 0));
+  const overfill = () => Promise.allSettled(Array.from({ length: 6 }, () => group.submit({})));
+  const crowd = setInterval(overfill, 20);
+  try {
+    await overfill();
+    const began = performance.now();
+    await rig.publish(notes('rush', 1));
+    await expectEffects(rig, 'rush', 1);
+    expect(heardAt).toHaveLength(1);
+    await eventually(() => expect(heardAt).toHaveLength(2));
+    expect(heardAt[1] - began).toBeGreaterThan(9000);
+  } finally {
+    clearInterval(crowd);
+  }
 });

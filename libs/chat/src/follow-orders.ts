@@ -13,7 +13,7 @@ export class FollowOrders {
   constructor(private readonly feed: Feed) {}
 
   /** Whichever of an order's events comes first opens its room, since `order.placed` may have been parked. */
-  @Consumes('chat', STEP_EVENTS, { restMs: 250 })
+  @Consumes('chat', STEP_EVENTS, { patient: true })
   async follow(tx: Transaction, events: ShopEvent<OfOrder>[]): Promise<void> {
     const existing = await tx.lock(
       Room,

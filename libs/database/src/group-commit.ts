@@ -4,6 +4,7 @@ import { Histogram } from 'prom-client';
 import { Breather } from './breather.js';
 import type { DatabaseSettings } from './database.settings.js';
 import { isUnavailable, QueueFull, Unavailable } from './errors.js';
+import { noteFullQueue } from './overload.js';
 import { assertOutsideTransaction, currentPool, runDetached, type PoolName } from './work-context.js';
 
 /** A command's result, or the error that refuses it. A refusal does not disturb the rest of its group. */
@@ -49,7 +50,10 @@ export class GroupCommit<Command extends Traced, Result> {
       const queue = this.queues.get(pool);
       if (!queue) void runDetached(pool, () => this.drain(pool, [waiting]));
       else if (queue.length < this.limits.QUEUE_LIMIT) queue.push(waiting);
-      else reject(new QueueFull('Too many requests are waiting.'));
+      else {
+        noteFullQueue();
+        reject(new QueueFull('Too many requests are waiting.'));
+      }
     });
   }
 

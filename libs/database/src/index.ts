@@ -18,6 +18,7 @@ export { groupBy } from './group-by.js';
 export { GroupCommit, type Outcome } from './group-commit.js';
 export { eventIds, firstIdAt, newId } from './ids.js';
 export { migrate, TablesMigration } from './migrations.js';
+export { isOverloaded } from './overload.js';
 export { Pools, type PoolUse } from './pools.js';
 export { Retention } from './retention.js';
 export { ROLES, ServedRoles, type Role } from './roles.js';

@@ -6,12 +6,18 @@ export interface Message {
   value: string | Buffer;
 }
 
+export interface Tempo {
+  /** How long to let messages gather after a small delivery. */
+  restMs: number;
+  /** Whether its deliveries can wait while the process is overloaded. */
+  patient: boolean;
+}
+
 export interface Subscription {
   /** Also names the consumer group. */
   name: string;
   topics: string[];
-  /** How long to let messages gather after a small delivery. */
-  restMs: number;
+  tempo: Tempo;
   /** Resolves once every message is applied or parked. It fails only in an outage, and is then called again. */
   deliver(messages: Message[]): Promise<void>;
 }

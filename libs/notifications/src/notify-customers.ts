@@ -12,7 +12,7 @@ export class NotifyCustomers {
   constructor(private readonly notices: PostNotices) {}
 
   @Consumes('notifications', [...KINDS_OF_EVENT.keys()].filter((event) => event !== undefined), {
-    restMs: 250,
+    patient: true,
   })
   async notifyAll(tx: Transaction, events: ShopEvent<Facts>[]): Promise<void> {
     await this.notices.post(tx, events.flatMap(draftsFor));

@@ -21,7 +21,7 @@ export class QueueDeliveries {
   }
 
   /** Two statements for each endpoint that wants any of the events, however many they are. */
-  @Consumes(CONSUMER, 'all', { restMs: 250 })
+  @Consumes(CONSUMER, 'all', { patient: true })
   async queueAll(tx: Transaction, events: ShopEvent[]): Promise<void> {
     for (const endpoint of await readEnabled(tx)) {
       const deliveries = events

@@ -23,7 +23,7 @@ export class BatchServer extends Server implements CustomTransportStrategy {
         if (local) throw new Error(`The consumer ${name} would never get ${local.type}, which has no topic.`);
         return {
           name,
-          restMs: handler.extras?.restMs,
+          tempo: handler.extras?.tempo,
           definitions: events === 'all' ? [...definedEvents.values()].filter(({ topic }) => topic) : events,
           apply: async (tx, batch) => {
             await lastValueFrom(this.transformToObservable(await handler(batch, tx)), {

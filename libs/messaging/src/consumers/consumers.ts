@@ -14,12 +14,12 @@ import { fromMessage } from '../cloud-events.js';
 import { defineJob, NotYet, PermanentFailure } from '../jobs/job-definition.js';
 import { JobRunner } from '../jobs/job-runner.js';
 import { Jobs, type NewJob } from '../jobs/jobs.js';
-import { Transport, type Message } from '../transport.js';
+import { Transport, type Message, type Tempo } from '../transport.js';
 import { Inbox } from './inbox.js';
 
 interface Declaration {
   name: string;
-  restMs: number;
+  tempo: Tempo;
   definitions: EventDefinition[];
   apply: (tx: Transaction, events: ShopEvent[]) => Promise<void>;
 }
@@ -77,7 +77,7 @@ export class Consumers implements OnModuleDestroy {
     this.transport.subscribe(
       [...this.all.values()].map((consumer) => ({
         name: consumer.name,
-        restMs: consumer.restMs,
+        tempo: consumer.tempo,
         topics: [...new Set(consumer.definitions.map(({ topic }) => topic!))],
         deliver: (messages) => this.deliver(consumer, messages),
       })),

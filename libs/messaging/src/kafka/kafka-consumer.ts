@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { runAs } from '@openrun/database';
+import { isOverloaded, runAs } from '@openrun/database';
 import { log } from '@openrun/telemetry';
 import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
 import type { Message, Subscription } from '../transport.js';
@@ -11,6 +11,8 @@ import type { RestoreGuard } from './restore-guard.js';
 const RETRY_MS = 500;
 const COMMIT_MS = 8000;
 const SMALL_DELIVERY = 1000;
+/** For each delivery, and well within the time that a rebalance waits for one. */
+const PATIENCE_MS = 10_000;
 
 /** One subscription's membership of its consumer group. It rejoins after any failure, until it is stopped. */
 export class KafkaConsumer {
@@ -124,11 +126,12 @@ export class KafkaConsumer {
     }));
     await within(COMMIT_MS, consumer.commitOffsets(offsets));
     for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());
-    if (messages.length < SMALL_DELIVERY) await sleep(this.subscription.restMs);
+    if (messages.length < SMALL_DELIVERY) await sleep(this.subscription.tempo.restMs);
   }
 
   /** Waits out a database outage. Resolves to false if it was stopped first. */
   private async deliver(messages: Message[]): Promise<boolean> {
+    if (this.subscription.tempo.patient) await this.giveWay();
     while (!this.stopping) {
       try {
         await runAs('consumers', () => this.subscription.deliver(messages));
@@ -140,6 +143,11 @@ export class KafkaConsumer {
       }
     }
     return false;
+  }
+
+  private async giveWay(): Promise<void> {
+    const until = performance.now() + PATIENCE_MS;
+    while (isOverloaded() && !this.stopping && performance.now() < until) await sleep(100);
   }
 
   private warn(error: unknown, message: string): void {
