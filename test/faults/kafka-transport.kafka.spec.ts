@@ -155,7 +155,7 @@ test('a patient consumer gives way while requests are refused, but not for ever,
 
   const group = rig.get(Transactions).group('crowd', async (_, commands) => commands.map(() => 0));
   const overfill = () => Promise.allSettled(Array.from({ length: 6 }, () => group.submit({})));
-  const crowd = setInterval(overfill, 20);
+  const crowd = setInterval(() => void overfill(), 20);
   try {
     await overfill();
     const began = performance.now();

@@ -50,7 +50,7 @@ export class KafkaConsumer {
         heartbeatInterval: this.sessionTimeout / 5,
         // A fetch returns as soon as there is data. The wait only bounds heartbeats and shutdown.
         maxWaitTimeInMs: Math.min(1500, this.sessionTimeout / 5),
-        maxBytesPerPartition: 512 * 1024,
+        maxBytesPerPartition: 1024 * 1024,
         maxBytes: 1024 * 1024,
         allowAutoTopicCreation: false,
         retry: { retries: 3, restartOnFailure: async () => false },
@@ -126,7 +126,8 @@ export class KafkaConsumer {
     }));
     await within(COMMIT_MS, consumer.commitOffsets(offsets));
     for (const payload of payloads) payload.resolveOffset(payload.batch.lastOffset());
-    if (messages.length < SMALL_DELIVERY) await sleep(this.subscription.tempo.restMs);
+    const caughtUp = payloads.every(({ batch }) => batch.offsetLag() === '0');
+    if (caughtUp && messages.length < SMALL_DELIVERY) await sleep(this.subscription.tempo.restMs);
   }
 
   /** Waits out a database outage. Resolves to false if it was stopped first. */
