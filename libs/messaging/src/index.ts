@@ -16,4 +16,5 @@ export { LossyEvents } from './lossy-events.js';
 export { MessagingModule } from './messaging.module.js';
 export { MessagingSettings } from './messaging.settings.js';
 export { Outbox, type Backlog } from './outbox/outbox.js';
+export { Quiet } from './quiet.js';
 export { Transport, type ConsumerProgress } from './transport.js';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { Database, Routines, Transactions } from '@openrun/database';
+import { Quiet } from '@openrun/messaging';
 import { expire } from './order-rules.js';
 import { Orders } from './orders.js';
 
@@ -9,6 +10,7 @@ const BATCH = 200;
 /** Ends unpaid orders whose hold has run out. Any number of instances may sweep: the order's lock picks one. */
 @Injectable()
 export class ExpireOrders {
+  private readonly quiet = new Quiet(3);
   private readonly sweep = this.routines.create('jobs', 'expire orders', () => this.expireBatch());
 
   constructor(
@@ -20,7 +22,7 @@ export class ExpireOrders {
 
   @Interval(1000)
   wake(): void {
-    this.sweep.wake();
+    if (this.quiet.isTimeToLook()) this.sweep.wake();
   }
 
   private async expireBatch(): Promise<boolean> {
@@ -30,6 +32,7 @@ export class ExpireOrders {
       [now, BATCH],
     );
     if (due.length === 0) return false;
+    this.quiet.found();
 
     await this.transactions.run(async (tx) => {
       const book = await this.orders.lock(

@@ -13,7 +13,7 @@ import { JobsStore } from './jobs.store.js';
 @Injectable()
 export class JobRunner implements OnModuleDestroy {
   private readonly workers = new Map<string, JobWorker>();
-  private readonly quiet = new Quiet();
+  private readonly quiet = new Quiet(4);
   private readonly poll = this.routines.create('jobs', 'job poll', () => this.wakeThoseDue());
 
   constructor(

@@ -31,7 +31,7 @@ export function tunedKafkajs(): typeof import('kafkajs') {
       for (const request of this.inflight.values())
         if (Date.now() - request.sentAt > request.requestTimeout) request.timeoutRequest();
       if (!this.isConnected()) this.destroy();
-    }, 1000);
+    }, 2000);
   };
 
   // For each header of each record it takes a fresh buffer from the system when it writes, and copies all the

@@ -51,7 +51,7 @@ export class Relay implements BeforeApplicationShutdown {
   private rowLimit = BATCH_ROWS.least;
   /** By event id, for this process's own commits. */
   private readonly committedAt = new LRUCache<string, number>({ max: 5000 });
-  private readonly quiet = new Quiet();
+  private readonly quiet = new Quiet(5);
   private nextLook: NodeJS.Timeout | undefined;
   private foreignCommitAt = Number.NEGATIVE_INFINITY;
   private pausedUntil = 0;

@@ -37,7 +37,7 @@ export class CheckPayments {
     );
   }
 
-  @Interval(1000)
+  @Interval(3000)
   wake(): void {
     this.sweep.wake();
   }
