@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { TcpProxy } from '../support/tcp-proxy.js';
+import { endsTheTrip, type TcpProxy } from '../support/tcp-proxy.js';
 import { Random } from './random.js';
 import type { Site } from './site.js';
 
@@ -88,7 +88,7 @@ export const FAULTS: Fault[] = [
     name: 'lose answers to COMMIT',
     target: 'network',
     weight: 4,
-    strike: ({ toMysql }) => loseAnswers(toMysql, /COMMIT$/, 10),
+    strike: ({ toMysql }) => loseAnswers(toMysql, /COMMIT$/, 10, endsTheTrip),
   },
   {
     name: "lose Kafka's acknowledgements",
@@ -105,12 +105,12 @@ async function freeze(process: { freeze(): unknown; thaw(): unknown }, ms: numbe
 }
 
 /** Lets the next requests that match `marker` reach the server, and cuts each connection in place of the answer. */
-function loseAnswers(proxy: TcpProxy, marker: RegExp, count: number) {
+function loseAnswers(proxy: TcpProxy, marker: RegExp, count: number, isWhole?: (answer: Buffer) => boolean) {
   return new Promise<void>((resolve, reject) => {
     setTimeout(() => reject(new Error(`Too few requests with ${marker} in two minutes.`)), 120_000);
     proxy.onRequest = (chunk, link) => {
       if (!marker.test(chunk.toString('latin1'))) return;
-      void link.loseAnswer();
+      void link.loseAnswer(isWhole);
       if (--count > 0) return;
       proxy.onRequest = undefined;
       resolve();

@@ -1,7 +1,7 @@
 import { firstIdAt, Retention } from '@openrun/database';
 import { eventually, ok, Shop, type Answer } from '../support/index.js';
 import { expectCount, range, Rig } from '../support/rig.js';
-import { TcpProxy } from '../support/tcp-proxy.js';
+import { endsTheTrip, TcpProxy } from '../support/tcp-proxy.js';
 import { expectSold, keepDoing, newOrder } from '../support/traffic.js';
 
 let proxy: TcpProxy;
@@ -71,7 +71,8 @@ test.each(['down', 'freeze'] as const)(
 test('a full queue answers 503 while the row that it waits for is still locked', async () => {
   const product = await shop.addProduct();
   const release = await holdRow(product);
-  const orders = range(60).map(() => newOrder(shop, product));
+  // More than the first group and the queue can hold between them.
+  const orders = range(110).map(() => newOrder(shop, product));
   const answers = orders.map((order) => order());
 
   const first = await Promise.race(answers);
@@ -86,7 +87,7 @@ test('a full queue answers 503 while the row that it waits for is still locked',
 
 test.each([
   ['before', (link) => link.cut(), 0],
-  ['after', (link) => link.loseAnswer(), 1],
+  ['after', (link) => link.loseAnswer(endsTheTrip), 1],
 ])(
   'when the connection drops %s MySQL gets the COMMIT of a group, callers get 503, and retries leave one order each',
   async (_, drop, committed) => {

@@ -83,6 +83,14 @@ test('of 20,000 customers on two instances the first 100 win, though a consumer 
       expect(written).toHaveLength(50);
     });
     await doomed.kill();
+    // MySQL would not notice while the session waits for a lock, and its COMMIT has been sent. So that dies too.
+    const stuck = () =>
+      shop.database.query(
+        "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'INSERT INTO coupons %'",
+      );
+    const [session] = await stuck();
+    await shop.database.query('KILL ?', [session.id]);
+    await eventually(async () => expect(await stuck()).toEqual([]));
   } finally {
     obstacle.destroy();
     spy.destroy();

@@ -4,8 +4,8 @@ import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 /** One connection through the proxy. */
 export interface Link {
   cut: () => void;
-  /** Passes this request on, and cuts the connection when the server answers it. Resolves at the cut. */
-  loseAnswer(): Promise<void>;
+  /** Passes this request on, and cuts the connection when the server's answer begins or `isWhole`. Resolves at the cut. */
+  loseAnswer(isWhole?: (answer: Buffer) => boolean): Promise<void>;
 }
 
 /** Stands on loopback between a client and a local server, and fails as a network does. */
@@ -65,7 +65,11 @@ export class TcpProxy {
     let onAnswer = (chunk: Buffer): unknown => client.write(chunk);
     const link: Link = {
       cut: () => [client, server].forEach((socket) => socket.destroy()),
-      loseAnswer: () => new Promise((resolve) => (onAnswer = () => resolve(link.cut()))),
+      loseAnswer: (isWhole = () => true) =>
+        new Promise((resolve) => {
+          const lost: Buffer[] = [];
+          onAnswer = (chunk) => (lost.push(chunk), isWhole(Buffer.concat(lost)) && resolve(link.cut()));
+        }),
     };
     client.on('data', (chunk) => {
       this.onRequest?.(chunk, link);
@@ -85,4 +89,15 @@ export class TcpProxy {
       });
     }
   }
+}
+
+/** For MySQL's answers to a trip of writes, one packet each: an error, or the COMMIT's OK with no more to follow. */
+export function endsTheTrip(answer: Buffer) {
+  let last = answer.subarray(0, 0);
+  for (let at = 0; at + 4 <= answer.length; at += 4 + answer.readUIntLE(at, 3))
+    last = answer.subarray(at + 4);
+  const MORE_RESULTS = 0x08;
+  return (
+    last[0] === 0xff || (last.length >= 7 && last[1] === 0 && last[2] === 0 && !(last[3]! & MORE_RESULTS))
+  );
 }

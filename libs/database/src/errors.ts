@@ -15,8 +15,8 @@ const CHECK_FAILED = [3819, 4025];
 /** Too many connections, shutting down, disk full, read-only during a failover, interrupted or killed. */
 const SERVER_AWAY = new Set([1021, 1040, 1053, 1114, 1203, 1290, 1317, 1792, 1836, 1927, 4031]);
 
-/** The storage engine, the binary log or a replication plugin failed during the commit itself. */
-const COMMIT_FAILED = new Set([1026, 1030, 1180, 1598, 3100, 3101]);
+/** The storage engine, the network, the binary log or a replication plugin failed, perhaps during a commit. */
+const NOT_A_REFUSAL = new Set([1026, 1030, 1158, 1159, 1160, 1161, 1180, 1598, 3100, 3101]);
 
 interface DriverError {
   errno?: number;
@@ -48,6 +48,8 @@ export function isUnavailable(error: unknown): boolean {
 
 /** For an error from a trip that ended in COMMIT. If the server refused a statement, it ran none after it. */
 export function mayHaveCommitted(error: unknown): boolean {
-  const { errno, fatal = false } = fromDriver(error);
-  return fatal || errno === undefined || SERVER_AWAY.has(errno) || COMMIT_FAILED.has(errno);
+  const { errno = 0, fatal = false } = fromDriver(error);
+  // The other numbers are a client's or a proxy's, which cannot know.
+  const fromServer = (errno >= 1000 && errno < 2000) || (errno >= 3000 && errno < 9000);
+  return fatal || !fromServer || SERVER_AWAY.has(errno) || NOT_A_REFUSAL.has(errno);
 }

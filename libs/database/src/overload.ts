@@ -7,7 +7,7 @@ export function noteFullQueue(): void {
   refusedAt = performance.now();
 }
 
-/** Whether this process has just turned work away for lack of time. */
+/** Whether this process has just turned work away because a queue was full. */
 export function isOverloaded(): boolean {
   return performance.now() - refusedAt < LASTS_MS;
 }

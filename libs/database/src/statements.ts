@@ -88,7 +88,7 @@ export class Statements {
   }
 
   /** Resolves to an answer for each statement that was waiting. */
-  flush(): Promise<unknown[]> {
+  private flush(): Promise<unknown[]> {
     return (this.nextTrip ??= this.inTurn(async () => {
       const statements = this.waiting;
       this.waiting = [];

@@ -43,12 +43,6 @@ export class Transaction extends Sql {
     return this.statements.post(statement, parameters);
   }
 
-  /** Sends the waiting writes, for work that must not go on if one of them fails. */
-  async flush(): Promise<void> {
-    this.statements.assertOpen();
-    await this.statements.flush();
-  }
-
   protected override ask(statement: string, parameters: unknown[]): Promise<unknown> {
     return this.statements.ask(statement, parameters);
   }
