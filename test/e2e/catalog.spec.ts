@@ -54,7 +54,7 @@ describe('products', () => {
   it('finds old products among thousands, by a rare word or a common one, and follows every change of name', async () => {
     const large = await Shop.open();
     try {
-      const names = ['Café\nCrème', '남성러닝화', 'Old hat', 'Old cap'];
+      const names = ['Café\nCrème', '남성러닝화', 'Old hat', 'Old cap', 'スシ'];
       const rows = Array.from({ length: 5100 }, (_, n) => [
         `00${10_000 + n}`,
         `S${n}`,
@@ -71,6 +71,7 @@ describe('products', () => {
 
       expect(await search('CREME cafe')).toEqual(['S0']);
       expect(await search('러닝')).toEqual(['S1']);
+      expect(await search('すし')).toEqual(['S4']);
       expect(await search('old')).toEqual(['S3', 'S2']);
       expect(await search('ock 5050')).toEqual(['S5050']);
       expect(await search('sock')).toEqual(['S5099', 'S5098']);

@@ -131,8 +131,19 @@ describe('sales', () => {
 
   test('the export has a row for every product, and no formula', async () => {
     await shop.database.query(
-      'INSERT INTO products (id, sku, name, price, stock, archived, created_at) VALUES ?',
-      [Array.from({ length: 600 }, (_, n) => [randomUUID(), `plain-${n}`, 'Plain', 1, 0, 0, new Date()])],
+      'INSERT INTO products (id, sku, name, price, stock, archived, created_at, named_at) VALUES ?',
+      [
+        Array.from({ length: 600 }, (_, n) => [
+          randomUUID(),
+          `plain-${n}`,
+          'Plain',
+          1,
+          0,
+          0,
+          new Date(),
+          new Date(),
+        ]),
+      ],
     );
     const { body, headers } = await ask('products.csv');
     const rows = body.trimEnd().split('\r\n');

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Transaction } from '@openrun/database';
+import { Database } from '@openrun/database';
 import { inBatches } from '@openrun/spreadsheets';
 import { LRUCache } from 'lru-cache';
 
@@ -16,15 +16,15 @@ const PAGE = 5000;
 /** So many that reading the catalog from its newest product soon fills a page. */
 const MANY = 1000;
 
-/** Longer than the largest import takes from writing a name to its commit. */
-const SETTLED_MINUTES = 5;
+/** Longer than the largest import takes from writing a name to its commit, and than instances' clocks differ. */
+const SETTLED_MS = 5 * 60_000;
 
 /** Narrows a search to a few products, from a copy of the names in memory. MySQL reads names a hundred times slower. */
 @Injectable()
 export class NameIndex {
   private readonly copies = new LRUCache<'names', Copy>({
     max: 1,
-    ttl: SETTLED_MINUTES * 60_000,
+    ttl: SETTLED_MS,
     allowStale: true,
     fetchMethod: () => this.copy(),
   });
@@ -53,9 +53,7 @@ export class NameIndex {
   }
 
   private async copy(): Promise<Copy> {
-    const [settled] = await this.database.query<{ at: Date }>('SELECT NOW(3) - INTERVAL ? MINUTE AS at', [
-      SETTLED_MINUTES,
-    ]);
+    const completeUntil = new Date(Date.now() - SETTLED_MS);
     const blocks: Copy['blocks'] = [];
     for (let after = ''; ;) {
       const page = await this.database.query<{ id: string; name: string }>(
@@ -66,21 +64,14 @@ export class NameIndex {
         const names = products.map(({ name }) => name.replaceAll('\n', ' '));
         blocks.push({ ids: products.map(({ id }) => id).join('\n'), names: fold(names.join('\n')) });
       }
-      if (page.length < PAGE) return { blocks, completeUntil: settled!.at };
+      if (page.length < PAGE) return { blocks, completeUntil };
       after = page.at(-1)!.id;
     }
   }
 }
 
-/** Whoever changes a name must say so. A new product needs nothing. */
-export async function noteRenamed(tx: Transaction, productIds: string[]): Promise<void> {
-  if (productIds.length > 0)
-    await tx.post('UPDATE products FORCE INDEX (PRIMARY) SET named_at = NOW(3) WHERE id IN (?)', [
-      productIds,
-    ]);
-}
-
-/** Without letter case and accents. */
+/** Without letter case and accents, and with katakana as hiragana, as the search's collation has it. */
 function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toUpperCase();
+  const bare = text.normalize('NFKD').replace(/\p{M}/gu, '').toUpperCase();
+  return bare.replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 }

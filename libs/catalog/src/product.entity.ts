@@ -13,6 +13,8 @@ export class Product {
   @Column('datetime', { nullable: true }) saleEndsAt!: Date | null;
   @Column('boolean') archived!: boolean;
   @Column('datetime') createdAt!: Date;
+  /** When the name was written. The `NameIndex` relies on it. */
+  @Column('datetime') namedAt!: Date;
 }
 
 /** Apart from the product's row, which buyers lock: a review neither waits for a sale nor holds one up. */

@@ -3,7 +3,6 @@ import { newId, Transactions, type Transaction } from '@openrun/database';
 import { IdempotencyKeys, invalidRequest, notFound, Problem, type IdempotentRequest } from '@openrun/http';
 import { ProductEdited } from './catalog.events.js';
 import type { Adjustment, NewProduct, ProductChanges } from './catalog.schemas.js';
-import { noteRenamed } from './name-index.js';
 import { Product } from './product.entity.js';
 import { Shelf } from './shelf.js';
 
@@ -32,8 +31,8 @@ export class Products {
       if (!stored) throw notFound('product');
       const product: Product = Object.assign(stored, changes);
       await assertValid(tx, product);
-      if (Object.keys(changes).length > 0) await tx.manager.update(Product, productId, changes);
-      if (changes.name !== undefined) await noteRenamed(tx, [productId]);
+      const written = changes.name === undefined ? changes : { ...changes, namedAt: new Date() };
+      if (Object.keys(written).length > 0) await tx.manager.update(Product, productId, written);
       tx.publish(ProductEdited, { productId });
       return product;
     });
@@ -88,6 +87,7 @@ export function draftProduct({
     saleEndsAt: saleEndsAt ?? null,
     archived: false,
     createdAt: new Date(),
+    namedAt: new Date(),
   };
 }
 

@@ -5,7 +5,6 @@ import { Currency, inBatches, readTable, WallClock, type Layout } from '@openrun
 import pLimit from 'p-limit';
 import { ProductsImported } from '../catalog.events.js';
 import type { NewProduct } from '../catalog.schemas.js';
-import { noteRenamed } from '../name-index.js';
 import { Product } from '../product.entity.js';
 import { draftProduct } from '../products.js';
 import { Shelf } from '../shelf.js';
@@ -134,17 +133,15 @@ async function update(
     tx,
     updates.map(({ id }) => id),
   );
-  const renamed: string[] = [];
   for (const change of updates) {
     const { id, row } = change;
     const product = shelf.products.get(id)!;
     plan.checkWindow(row, product);
-    if ((row.name ?? product.name) !== product.name) renamed.push(id);
+    if ((row.name ?? product.name) !== product.name) product.namedAt = new Date();
     for (const field of EDITABLE)
       if (row[field] !== undefined) Object.assign(product, { [field]: row[field] });
     shelf.move(id, plan.settleStock(change, product.stock) - product.stock, cause);
   }
-  await tx.upsert(Product, [...shelf.products.values()], [...EDITABLE, 'stock']);
-  await noteRenamed(tx, renamed);
+  await tx.upsert(Product, [...shelf.products.values()], [...EDITABLE, 'stock', 'namedAt']);
   await shelf.saveLedger();
 }

@@ -13,7 +13,7 @@ export class CreateCatalog1798900300000 extends TablesMigration {
       sale_ends_at DATETIME(3) NULL,
       archived BOOLEAN NOT NULL,
       created_at DATETIME(3) NOT NULL,
-      named_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3),
+      named_at DATETIME(3) NOT NULL,
       UNIQUE KEY by_sku (sku),
       KEY by_naming (named_at),
       KEY by_archived (archived, id)`,
