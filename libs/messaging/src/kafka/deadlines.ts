@@ -6,7 +6,8 @@ export function within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
   });
 }
 
-const GOODBYE_MS = 3000;
+/** Longer than a fetch may wait for data, since a consumer finishes that first. */
+const GOODBYE_MS = 4500;
 
 /** Nothing depends on a clean goodbye: the broker drops a silent client by itself. */
 export function disconnect(client: { disconnect(): Promise<void> }): Promise<void> {

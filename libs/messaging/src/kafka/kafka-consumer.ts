@@ -49,7 +49,7 @@ export class KafkaConsumer {
         rebalanceTimeout: Math.max(30_000, this.sessionTimeout),
         heartbeatInterval: this.sessionTimeout / 5,
         // A fetch returns as soon as there is data. The wait only bounds heartbeats and shutdown.
-        maxWaitTimeInMs: Math.min(1500, this.sessionTimeout / 5),
+        maxWaitTimeInMs: Math.min(3000, Math.floor(this.sessionTimeout * 0.3)),
         maxBytesPerPartition: 1024 * 1024,
         maxBytes: 1024 * 1024,
         allowAutoTopicCreation: false,

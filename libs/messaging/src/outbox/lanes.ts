@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, databaseTime, newId, Transactions } from '@openrun/database';
 import { MessagingSettings } from '../messaging.settings.js';
-import { Lane, RelayLease } from './outbox.entities.js';
+import { Lane, type RelayLease } from './outbox.entities.js';
 
 /** The lanes that a relay holds, each with the epoch at which it took it. */
 export type Holding = [lane: number, epoch: number][];
@@ -29,12 +29,16 @@ export class Lanes {
     if (performance.now() - this.renewedAt < RELAY_LEASE_MS / 5) return;
     // The rest of the lease is the time that the others need to notice.
     const expiresAt = databaseTime(RELAY_LEASE_MS / 2);
-    await this.database.upsert(RelayLease, [{ id: this.id, expiresAt }], ['expiresAt']);
+    // In one trip, since these are a good part of what an idle server does.
+    const [, relays, lanes] = (await this.database.query(
+      `INSERT INTO relay_leases (id, expires_at) VALUES (?, ?) ON DUPLICATE KEY UPDATE expires_at = VALUES(expires_at);
+       SELECT id FROM relay_leases WHERE expires_at > NOW(3) ORDER BY id;
+       SELECT lane, owner, epoch FROM relay_lanes ORDER BY lane`,
+      [this.id, expiresAt],
+    )) as [unknown, Pick<RelayLease, 'id'>[], Lane[]];
     this.renewedAt = performance.now();
 
-    const relays = await this.database.select(RelayLease, 'WHERE expires_at > NOW(3) ORDER BY id');
     const rank = relays.findIndex(({ id }) => id === this.id);
-    const lanes = await this.database.select(Lane, 'ORDER BY lane');
     const share = lanes.filter(({ lane }) => lane % relays.length === rank);
     const held = lanes.filter(({ owner }) => owner === this.id).map(({ lane, epoch }) => [lane, epoch]);
     const settled =
