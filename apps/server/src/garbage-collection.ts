@@ -3,7 +3,7 @@ import { constants, PerformanceObserver, type NodeGCPerformanceDetail } from 'no
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** How far the heap may grow past what is in use. Left to itself V8 allows three times that, and the process passes 500 MB. */
-const HEADROOM = { bytes: 85_000_000, leastPercent: 40 };
+const HEADROOM = { bytes: 75_000_000, leastPercent: 40 };
 
 export function tuneGarbageCollection(): void {
   // V8's helper threads wait for each other by spinning, which costs a tenth of an order when no core is free.
