@@ -43,7 +43,7 @@ export class IdempotencyKeys {
   /** The resource that this request already made, a refusal if its key was used for another, or else undefined. */
   recall({ id, fingerprint }: IdempotentRequest): string | Problem | undefined {
     const earlier = this.known.get(id);
-    if (!earlier || earlier.fingerprint === fingerprint) return earlier?.resourceId;
+    if (!earlier || earlier.fingerprint === fingerprint()) return earlier?.resourceId;
     return new Problem(
       422,
       'idempotency_key_reused',
@@ -52,7 +52,7 @@ export class IdempotencyKeys {
   }
 
   remember({ id, fingerprint }: IdempotentRequest, resourceId: string): void {
-    const key = { id, fingerprint, resourceId };
+    const key = { id, fingerprint: fingerprint(), resourceId };
     this.known.set(id, key);
     this.added.push(key);
   }

@@ -8,8 +8,8 @@ import { invalidRequest } from './problem.js';
 export interface IdempotentRequest {
   /** A digest of the caller and their key, which keeps the index narrow whatever they send. */
   id: string;
-  /** Tells a repeat from another request under the same key. */
-  fingerprint: string;
+  /** Tells a repeat from another request under the same key. A request that is refused needs none. */
+  fingerprint: () => string;
 }
 
 const KEY = /^[ -~]{1,255}$/;
@@ -52,7 +52,7 @@ function identify({ headers, caller, routeOptions, params, body }: FastifyReques
   }
   return {
     id: digest(`${key}\n${caller!.id}`),
-    fingerprint: digest(canonical([routeOptions.url, params, body ?? {}])),
+    fingerprint: () => digest(canonical([routeOptions.url, params, body ?? {}])),
   };
 }
 

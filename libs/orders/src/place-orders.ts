@@ -27,6 +27,8 @@ export class PlaceOrders {
   private readonly group = this.transactions.group('place orders', (tx, commands: PlaceOrder[]) =>
     this.placeAll(tx, commands),
   );
+  /** A guess from the last group. Buyers' slots are read in the first trip, but not for a crowd that is too late. */
+  private selling = true;
 
   constructor(
     private readonly transactions: Transactions,
@@ -41,7 +43,7 @@ export class PlaceOrders {
   }
 
   private async placeAll(tx: Transaction, commands: PlaceOrder[]): Promise<Outcome<OrderView>[]> {
-    const [shelf, wallet, keys, slots] = await Promise.all([
+    const [shelf, wallet, keys, earlySlots] = await Promise.all([
       Shelf.lock(
         tx,
         commands.flatMap(({ cart }) => cart.items.map(({ productId }) => productId)),
@@ -54,13 +56,16 @@ export class PlaceOrders {
         tx,
         commands.map(({ request }) => request),
       ),
-      HoldSlots.load(
-        tx,
-        commands.map(({ customerId }) => customerId),
-        this.settings.OPEN_ORDERS_MAX,
-      ),
+      this.selling ? this.slotsOf(tx, commands) : undefined,
     ]);
-    const purchases = await Purchases.load(tx, commands, shelf.products);
+    const hopeful = commands.filter(({ cart }) =>
+      cart.items.every(({ productId }) => shelf.products.get(productId)?.stock),
+    );
+    this.selling = hopeful.length > 0;
+    const [purchases, slots] = await Promise.all([
+      Purchases.load(tx, commands, shelf.products),
+      earlySlots ?? this.slotsOf(tx, hopeful),
+    ]);
     const market = { products: shelf.products, wallet, purchases, terms: this.quotes.terms, now: new Date() };
 
     // In order of arrival, each command sees what those before it took.
@@ -101,6 +106,11 @@ export class PlaceOrders {
     );
     await keys.save();
     return this.answer(tx, outcomes, placed);
+  }
+
+  private slotsOf(tx: Transaction, commands: PlaceOrder[]): Promise<HoldSlots> {
+    const customerIds = commands.map(({ customerId }) => customerId);
+    return HoldSlots.load(tx, customerIds, this.settings.OPEN_ORDERS_MAX);
   }
 
   private draft(
